@@ -6,31 +6,14 @@
 #include <queue>
 #include <tuple>
 
-#include "core/random.hpp"
+#include "bench/spiking_network.hpp"
 #include "core/time_text.hpp"
 
 namespace spikemine::bench {
 namespace {
 
-/// Each channel's spike times in seconds, in no order.
-using spike_trains = std::vector<std::vector<double>>;
-
 constexpr double ms = 1e-3;
 constexpr tick sample_period = 40 * microsecond;
-
-class draws : public random_source {
- public:
-  using random_source::random_source;
-
-  double uniform(double low, double high) { return low + (high - low) * fraction(); }
-  double exponential(double mean) { return -mean * std::log(1 - fraction()); }
-  double spread(double low, double high) { return low * std::pow(high / low, fraction()); }
-
-  /// Calls `event(time)` for a Poisson process.
-  void at_random(double hertz, double seconds, const auto& event) {
-    for (double time = exponential(1 / hertz); time < seconds; time += exponential(1 / hertz)) event(time);
-  }
-};
 
 std::string label_of(std::size_t channel) { return std::to_string(channel + 1); }
 
@@ -152,6 +135,34 @@ spike_trains propagate(const spike_trains& driven, const std::vector<std::vector
   return trains;
 }
 
+void add_link(known_culture& culture, std::size_t source, std::size_t target) {
+  (is_inhibitory(source) ? culture.inhibitory : culture.excitatory).emplace(label_of(source), label_of(target));
+}
+
+known_culture spiking_culture(network_style style, std::uint64_t seed) {
+  const bool in_bursts = style != network_style::spiking;
+  constexpr std::uint32_t observed = 60;
+  draws random(seed);
+  const spiking_network network({.neurons = 10 * observed,
+                                 .targets_per_neuron = random.spread(12, 30),
+                                 .longest_delay_ms = random.uniform(5, 20),
+                                 .current_decay_ms = random.spread(0.3, 2),
+                                 .noise_mv = in_bursts ? random.uniform(1.9, 2.2) : random.uniform(2.3, 2.6),
+                                 .depression = random.uniform(0, 0.2),
+                                 .hubs = style == network_style::spiking_with_hubs},
+                                random);
+  const double strength = network.strength_for(random.uniform(2, 4), random);
+  spike_trains trains = network.run(strength, 60 * random.spread(10, 60), random);
+  trains.resize(observed);
+  known_culture culture{recorded(trains)};
+  for (std::size_t source = 0; source < observed; ++source) {
+    for (const auto& each : network.synapses()[source]) {
+      if (each.target < observed) add_link(culture, source, each.target);
+    }
+  }
+  return culture;
+}
+
 }  // namespace
 
 known_culture unconnected_culture(hazard kind, std::uint64_t seed) {
@@ -210,6 +221,7 @@ known_culture planted_chains(tick jitter, std::uint64_t seed) {
 }
 
 known_culture wired_culture(network_style style, std::uint64_t seed) {
+  if (style >= network_style::spiking) return spiking_culture(style, seed);
   constexpr std::uint32_t observed = 40;
   const bool sparse = style == network_style::sparse;
   const std::uint32_t neurons = style == network_style::partly_seen ? 4 * observed : observed;
@@ -218,12 +230,11 @@ known_culture wired_culture(network_style style, std::uint64_t seed) {
   std::vector<std::vector<synapse>> synapses(neurons);
   const auto connect = [&](std::uint32_t source, std::uint32_t target) {
     if (std::ranges::count(synapses[source], target, &synapse::target) > 0) return;
-    const bool inhibits = source % 5 == 4;
+    const bool inhibits = is_inhibitory(source);
     const double delay = sparse ? random.uniform(ms, 4 * ms) : random.uniform(2 * ms, 15 * ms);
     synapses[source].push_back(
         {target, delay, random.uniform(0.3 * ms, 2 * ms), inhibits ? 0 : random.uniform(0.04, 0.2)});
-    if (source < observed && target < observed)
-      (inhibits ? culture.inhibitory : culture.excitatory).emplace(label_of(source), label_of(target));
+    if (source < observed && target < observed) add_link(culture, source, target);
   };
   std::vector<double> activities(neurons);
   for (std::uint32_t source = 0; source < neurons; ++source) {

@@ -54,10 +54,16 @@ enum class network_style {
   partly_seen,
   /// Few spikes and brief bursts. Delays are 1 to 4 ms, and a third of the links are mutual.
   sparse,
+  /// 10 to 60 minutes of 60 neurons in a `spiking_network` of 600, at 2 to 4 Hz, with few bursts.
+  spiking,
+  /// The same with less noise and stronger synapses, so that most spikes come in bursts.
+  spiking_in_bursts,
+  /// And that with hubs.
+  spiking_with_hubs,
 };
 
-/// Ten minutes of 40 channels in a bursting culture. An excitatory link passes on 4 to 20% of its source's spikes, and
-/// an inhibitory one stops 80% of its target's for 6 ms.
+/// The first three styles are ten minutes of 40 channels in a bursting culture. An excitatory link passes on 4 to 20%
+/// of its source's spikes, and an inhibitory one stops 80% of its target's for 6 ms.
 known_culture wired_culture(network_style style, std::uint64_t seed);
 
 }  // namespace spikemine::bench
