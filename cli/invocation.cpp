@@ -53,6 +53,12 @@ invocation::invocation(arguments parsed) : args_(std::move(parsed)), inputs_(arg
   const auto output = std::ranges::find(args_.declared(), "output", &option::name);
   const bool to_folder = output != args_.declared().end() && output->value == folder_value;
   format_ = choose_format(args_, create(to_folder ? "-" : args_.text("output").value_or("-")));
+  to_terminal_ = files_.front().is_terminal();
+}
+
+output_file& invocation::out() {
+  if (to_terminal_) clear_progress();
+  return files_.front();
 }
 
 execution invocation::where() const {
@@ -86,7 +92,7 @@ void invocation::protect(const std::string& input) {
 }
 
 std::size_t invocation::rows_to_show(std::size_t rows, std::size_t screenful) const {
-  return format_ == result_format::table && files_.front().is_terminal() ? std::min(rows, screenful) : rows;
+  return format_ == result_format::table && to_terminal_ ? std::min(rows, screenful) : rows;
 }
 
 void invocation::read_done(std::optional<double> seconds) {

@@ -32,8 +32,8 @@ class invocation {
 
   result_format format() const { return format_; }
 
-  /// --output, or standard output.
-  output_file& out() { return files_.front(); }
+  /// --output, or standard output. On a terminal, the progress line makes way for it.
+  output_file& out();
 
   /// A further output. Refused if it is an input or another output.
   output_file& create(const std::string& path);
@@ -77,6 +77,7 @@ class invocation {
   std::vector<std::string> outputs_;
   std::list<output_file> files_;
   result_format format_;
+  bool to_terminal_ = false;
   stopwatch phase_;
   double read_seconds_ = 0;
   run_report report_{.device = "cpu"};
