@@ -38,12 +38,16 @@ std::vector<std::string_view> document::node::keys() const {
 }
 
 std::optional<document::node> document::node::find(std::string_view key) const {
+  std::optional<node> found;
   for (node name(*owner_, index_ + 1); type() == kind::map && name.index_ < index_ + own().extent;) {
     const node value(*owner_, name.index_ + name.own().extent);
-    if (name.type() == kind::scalar && name.text("a key") == key) return value;
+    if (name.type() == kind::scalar && name.text("a key") == key) {
+      if (found) throw input_error(fmt::format("\"{}\" is given twice; keep one", key));
+      found = value;
+    }
     name.index_ = value.index_ + value.own().extent;
   }
-  return std::nullopt;
+  return found;
 }
 
 document::node document::node::require(std::string_view key, std::string_view old_key) const {

@@ -39,7 +39,7 @@ class document {
 
     /// None unless this is a map.
     std::vector<std::string_view> keys() const;
-    /// Nothing unless this is a map with that key.
+    /// Nothing unless this is a map with that key. Throws `input_error` if it has the key twice.
     std::optional<node> find(std::string_view key) const;
     /// The member with the first of the keys that there is; throws if there is none.
     node require(std::string_view key, std::string_view old_key = {}) const;

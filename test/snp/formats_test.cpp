@@ -227,6 +227,8 @@ TEST_CASE("a bad model is refused with its place and its cause", "[snp]") {
       {"{\"neurons\": [\n,]}", "model:2: this is not valid JSON"},
       {R"({"neurons": []})", "\"synapses\" is missing"},
       {R"({"neurons": [], "synapses": []})", "no neurons"},
+      {R"({"neurons": [{"id": "x", "content": 1, "content": 2}]})", R"(neuron "x": "content" is given twice)"},
+      {"neurons:\n- {id: x, content: 1}\nsynapses: []\nsynapses: []\n", R"("synapses" is given twice)"},
       {R"({"neurons": [{"id": "x", "content": -1}]})", "neuron \"x\": the content is -1"},
       {R"({"neurons": [{"id": "x", "content": 1}, {"id": "x", "content": 1}]})", "the same id"},
       {websnapse_with("a^2 a"), R"(neuron "carry": rule "a^2 a": it has no arrow)"},
