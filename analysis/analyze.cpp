@@ -25,7 +25,7 @@ class recording_analysis {
         bins_(bins_for(options, grid_)) {
     const std::vector<time_interval> excluded = excluded_times(spikes, options);
     check_fits(spikes.size() * 64, "the analysis", host);
-    result_.duration = time_left(spikes, excluded);
+    result_.duration = time_left(extent_of(spikes), excluded);
     result_.spikes = spikes_outside(spikes, excluded);
     if (options.match_spikes) result_.spikes = thinned(result_.spikes, *options.match_spikes, options.seed);
     groups_ = active_channels_by_well(result_.spikes);
@@ -99,7 +99,7 @@ class recording_analysis {
     }
     if (options_.exclude_after_triggers > 0 && spikes.triggers().empty())
       warn("the recording has no triggers, so --exclude-after-triggers leaves nothing out");
-    if (!options_.exclude_times.empty() && spikes.size() > 0 && time_left(spikes, {}) == result_.duration)
+    if (!options_.exclude_times.empty() && spikes.size() > 0 && time_left(extent_of(spikes), {}) == result_.duration)
       warn("no excluded interval lies within the recording; they are in seconds unless a unit is given");
     if (bins_.searched() == 0) {
       warn(

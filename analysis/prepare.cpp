@@ -53,10 +53,13 @@ std::vector<time_interval> excluded_times(const recording& spikes, const analysi
   return merged;
 }
 
-tick time_left(const recording& spikes, std::span<const time_interval> excluded) {
-  if (spikes.size() == 0) return 0;
-  const auto within = [&](tick time) { return std::clamp(time, spikes.times().front(), spikes.times().back()); };
-  tick left = spikes.times().back() - spikes.times().front();
+time_interval extent_of(const recording& spikes) {
+  return spikes.size() > 0 ? time_interval{spikes.times().front(), spikes.times().back()} : time_interval{};
+}
+
+tick time_left(time_interval extent, std::span<const time_interval> excluded) {
+  const auto within = [&](tick time) { return std::clamp(time, extent.from, extent.to); };
+  tick left = extent.to - extent.from;
   for (const time_interval& each : excluded) left -= within(each.to) - within(each.from);
   return left;
 }

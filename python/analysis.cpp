@@ -43,11 +43,10 @@ findings analyze_spikes(const recording& spikes, const nb::dict& given, const nb
   run_record& record = found.done.record;
   record.input = get<std::filesystem::path>(about, "name");
   record.warnings = get<std::vector<std::string>>(about, "warnings");
+  const auto extent = get<std::pair<tick, tick>>(about, "extent_ns");
   run_released(call, [&](const execution& where) {
-    analysis_result& result = found.done.result = analyze(spikes, found.request.options, where);
-    result.warnings.insert(result.warnings.begin(), record.warnings.begin(), record.warnings.end());
-    record.warnings = result.warnings;
-    record.wells = analysis::wells_table(result, found.request.options);
+    found.done.take(analyze(spikes, found.request.options, where), found.request.options,
+                    {extent.first, extent.second});
     record.input_sha256 = sha256_of_spikes(spikes);
   });
   return found;

@@ -28,10 +28,14 @@ model generate(const std::string& family, const nb::dict& given, nb::handle call
   return std::move(*system);
 }
 
-model changed(const model& original, const nb::dict& given) {
+model changed(const model& original, const nb::dict& given, nb::handle call) {
   using train = std::vector<snp::spike_count>;
   model system = original;
-  if (!given["outputs"].is_none()) system.set_outputs(get<std::vector<std::string>>(given, "outputs"));
+  if (!given["outputs"].is_none()) {
+    system.set_outputs(get<std::vector<std::string>>(given, "outputs"));
+    const std::string warning = snp::dropped_spikes_warning(system.definition(), original.initial_spikes());
+    if (!warning.empty()) call.attr("warn")(to_python(warning));
+  }
   for (const auto [neuron, count] : get<nb::dict>(given, "spikes"))
     system.set_spikes(nb::cast<std::string>(neuron), nb::cast<snp::spike_count>(count));
   for (const auto [name, counts] : get<nb::dict>(given, "inputs"))

@@ -7,6 +7,7 @@
 #include <spikemine/generate.hpp>
 #include <spikemine/read.hpp>
 
+#include "analysis/prepare.hpp"
 #include "api/batch/result_folder.hpp"
 #include "core/text.hpp"
 #include "datasets/limits.hpp"
@@ -188,11 +189,22 @@ std::string role_of(const std::string& name) {
   return role == time ? "time" : (role == channel || role == unit ? "channel" : "");
 }
 
-recording select_spikes(const recording& spikes, const nb::dict& given, nb::handle call) {
+/// The spikes, and their extent as `analysed_recording::take` needs it: a choice of times shortens it, and one of
+/// channels does not.
+nb::tuple select_spikes(const recording& spikes, std::pair<tick, tick> before, const nb::dict& given, nb::handle call) {
   const selection keep = read_options_from(given).keep;
+  time_interval extent{before.first, before.second};
   recording kept;
-  run_released(call, [&](const execution&) { kept = datasets::select(spikes, keep); });
-  return kept;
+  run_released(call, [&](const execution&) {
+    kept = datasets::select(spikes, {.from = keep.from, .to = keep.to});
+    const auto within = [&](tick time) {
+      return std::clamp(time, keep.from.value_or(-max_time), keep.to.value_or(max_time + 1));
+    };
+    extent = extent == analysis::extent_of(spikes) ? analysis::extent_of(kept)
+                                                   : time_interval{within(extent.from), within(extent.to)};
+    kept = datasets::select(std::move(kept), keep);
+  });
+  return nb::make_tuple(std::move(kept), nb::make_tuple(extent.from, extent.to));
 }
 
 nb::tuple generate(const std::string& kind, const nb::dict& given, nb::handle call) {

@@ -74,6 +74,14 @@ std::vector<std::string> paths_of(const std::string& input, std::span<const std:
 
 }  // namespace
 
+void analysed_recording::take(analysis_result found, const analysis_options& options, time_interval extent) {
+  result = std::move(found);
+  result.duration = analysis::time_left(extent, analysis::excluded_times(result.spikes, options));
+  result.warnings.insert(result.warnings.begin(), record.warnings.begin(), record.warnings.end());
+  record.warnings = result.warnings;
+  record.wells = analysis::wells_table(result, options);
+}
+
 analysed_recording analyze_file(const std::string& path, const analysis_request& request, backend& where,
                                 const execution& how) {
   const stopwatch watch;
@@ -83,11 +91,10 @@ analysed_recording analyze_file(const std::string& path, const analysis_request&
     done.record.warnings.emplace_back(message);
     where.host().warn(message);
   };
-  // A well that is chosen alone was recorded for as long as the plate, however few its spikes.
   read_options all_channels = request.reading;
   all_channels.keep = {.from = request.reading.keep.from, .to = request.reading.keep.to};
   recording_file file = read_recording(path, all_channels, reading);
-  const tick duration = analysis::time_left(file.spikes, analysis::excluded_times(file.spikes, request.options));
+  const time_interval extent = analysis::extent_of(file.spikes);
   file.spikes = datasets::select(std::move(file.spikes), request.reading.keep);
   const std::optional<std::string> of_files = sha256_of_files(file.files, where.host());
   done.record.input_sha256 = of_files ? *of_files : sha256_of_spikes(file.spikes);
@@ -95,11 +102,7 @@ analysed_recording analyze_file(const std::string& path, const analysis_request&
     done.record.files.push_back(fs::absolute(each).lexically_normal().lexically_relative(holder_of(path)));
   done.read_seconds = watch.seconds();
 
-  done.result = analyze_on(where, file.spikes, request.options);
-  done.result.duration = duration;
-  done.result.warnings.insert(done.result.warnings.begin(), done.record.warnings.begin(), done.record.warnings.end());
-  done.record.warnings = done.result.warnings;
-  done.record.wells = analysis::wells_table(done.result, request.options);
+  done.take(analyze_on(where, file.spikes, request.options), request.options, extent);
   return done;
 }
 

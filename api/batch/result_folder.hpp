@@ -26,6 +26,10 @@ struct analysed_recording {
   analysis_result result;
   run_record record;
   double read_seconds = 0;
+
+  /// Makes `found` the result, and completes the record, which has the warnings from reading. `extent` is that of all
+  /// channels: a well that is chosen alone was recorded for as long as the plate, however few its spikes.
+  void take(analysis_result found, const analysis_options& options, time_interval extent);
 };
 
 /// Reads and analyses one recording, and writes nothing.

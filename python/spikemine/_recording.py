@@ -23,12 +23,19 @@ class Recording:
     """Spikes on labelled channels, in whole nanoseconds. `read` and `generate` make one, and it never changes."""
 
     def __init__(
-        self, spikes: _core.Spikes, name: str, files: Iterable[Path] = (), warnings: Iterable[str] = ()
+        self,
+        spikes: _core.Spikes,
+        name: str,
+        files: Iterable[Path] = (),
+        warnings: Iterable[str] = (),
+        extent_ns: tuple[int, int] | None = None,
     ) -> None:
         self._spikes = spikes
         self._name = name
         self._files = list(files)
         self._warnings = list(warnings)
+        times = spikes.times_ns()
+        self._extent_ns = extent_ns or ((int(times[0]), int(times[-1])) if len(times) > 0 else (0, 0))
 
     def __len__(self) -> int:
         """The number of spikes."""
@@ -153,10 +160,18 @@ def read(
         if given := [name for name in names if options[name] not in (None, "", [])]:
             raise InputError(f"{given[0]} {reason}; leave it out")
 
+    def selected(whole: Recording) -> Recording:
+        if all(options[name] in (None, []) for name in everything):
+            return whole
+        spikes, extent_ns = whole._spikes.select(whole._extent_ns, options, call)
+        return Recording(spikes, whole._name, whole._files, whole._warnings, extent_ns)
+
+    everything: dict[str, Any] = {name: [] for name in ("channels", "exclude_channels", "wells", "units")}
+    everything |= {"from_s": None, "to_s": None}
     with Call({"threads": threads, "progress": progress}) as call:
         if isinstance(source, str | os.PathLike):
-            spikes, files = _core.read_file(source, options, call)
-            return Recording(spikes, str(Path(source).absolute()), files, call.warnings)
+            spikes, files = _core.read_file(source, options | everything, call)
+            return selected(Recording(spikes, str(Path(source).absolute()), files, call.warnings))
         refuse(["format", "variables"], "is for files")
         if not isinstance(source, pd.DataFrame):
             refuse(["columns"], "is for files and frames")
@@ -164,14 +179,14 @@ def read(
             raise InputError("for a frame, columns must be a dict such as {'time': 't', 'channel': 'cell'}")
         if isinstance(source, Recording):
             refuse(["time_unit", "sample_rate"], "cannot change a recording that has been read")
-            return Recording(source._spikes.select(options, call), source._name, source._files, source._warnings)
+            return selected(source)
         name, listed, parts, states_wells, doubts = take_apart(source, columns if isinstance(columns, Mapping) else {})
         if any(part.unit for part in parts):
             refuse(["time_unit", "sample_rate"], f"is for bare numbers, and the times of {name} have a unit")
         for doubt in doubts:
             call.warn(doubt)
-        spikes = _core.read_arrays(name, listed, parts, states_wells, options, call)
-        return Recording(spikes, "Spikes from Python", (), call.warnings)
+        spikes = _core.read_arrays(name, listed, parts, states_wells, options | everything, call)
+        return selected(Recording(spikes, "Spikes from Python", (), call.warnings))
 
 
 def _wanted(name: str, values: Labels | None) -> list[str]:

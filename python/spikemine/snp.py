@@ -54,7 +54,8 @@ class Model:
             "spikes": {label(name): _count(count) for name, count in (spikes or {}).items()},
             "outputs": None if outputs is None else labels(outputs),
         }
-        return Model(self._system.changed(changes))
+        with Call() as call:
+            return Model(self._system.changed(changes, call))
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,6 +45,19 @@ def test_the_tables_and_files_are_the_command_lines(cli, sym26_file, tmp_path, o
             assert saved == (found.to_html() if file.name == "report.html" else file.read_text())
 
 
+def test_a_well_chosen_alone_keeps_the_duration_of_the_plate(cli, tmp_path):
+    (path := tmp_path / "plate.csv").write_text("time_s,channel,well\n1,a,A1\n4,a,B1\n5,b,B1\n8,b,A1\n11,a,A1\n")
+
+    def duration(recording):
+        return spikemine.analyze(recording).wells["duration_s"].item()
+
+    for source in path, spikemine.read(path), spikemine.read(path).to_frame():
+        assert duration(spikemine.read(source, wells="B1")) == 10
+        assert duration(spikemine.read(source, wells="B1", to_s=9)) == 7
+    assert cli.json("analyze", path, "--well", "B1", "--to", 9, "-o", tmp_path / "out")["wells"][0]["duration_s"] == 7
+    assert duration(spikemine.read(spikemine.read(path, wells="B1"), from_s=2)) == 9
+
+
 def test_saving_does_not_replace_the_recording(sym26, tmp_path):
     sym26.write(tmp_path / "links.csv")
     with pytest.raises(spikemine.InputError, match="will not be overwritten"):

@@ -40,6 +40,12 @@ def test_replace_changes_a_copy(cli, pi1):
             model.replace(**changes)
 
 
+def test_replace_warns_when_an_output_loses_its_starting_spikes(tmp_path):
+    (path := tmp_path / "model.json").write_text('{"neurons": [{"id": "store", "content": 3}], "synapses": []}')
+    with pytest.warns(spikemine.SpikemineWarning, match="store"):
+        snp.load(path).replace(outputs="store")
+
+
 @pytest.mark.parametrize("bounds", [{}, {"max_depth": 2}, {"max_states": 4}])
 def test_a_search_is_the_command_lines(cli, pi1, bounds):
     words = [word for name, value in bounds.items() for word in ("--" + name.replace("_", "-"), value)]
