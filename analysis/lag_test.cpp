@@ -95,6 +95,10 @@ evidence test_window(train anchors, train targets, const lag_bins& bins, lag_win
   const tick flank = flank_of(window.width, kind) * bins.width();
   const tick inner = bins.inner_flank(window, kind) * bins.width();
   const tick middle = (inside.low + inside.high) / 2;
+  const gap_window with_shoulders{inside.low - bins.inner_shoulder(window) * bins.width(),
+                                  inside.high + shoulder * bins.width()};
+  std::uint64_t left_shoulder = 0;
+  std::uint64_t right_shoulder = 0;
   clump_tally tally;
   window_counts clump;
   double off_middle = 0;
@@ -110,6 +114,8 @@ evidence test_window(train anchors, train targets, const lag_bins& bins, lag_win
       if (delay > inside.high + flank) break;
       ++(delay <= inside.low ? clump.left : delay <= inside.high ? clump.inside : clump.right);
       if (delay > inside.low - inner && delay <= inside.low) ++clump.inner;
+      left_shoulder += delay > with_shoulders.low && delay <= inside.low ? 1 : 0;
+      right_shoulder += delay > inside.high && delay <= with_shoulders.high ? 1 : 0;
       if (delay > inside.low && delay <= inside.high) off_middle += static_cast<double>(delay - middle);
     }
   }
@@ -118,7 +124,10 @@ evidence test_window(train anchors, train targets, const lag_bins& bins, lag_win
   evidence found{.observed = tally.total().inside, .expected = expected_in(bins, window, tally.total(), kind)};
   const double ratio = flank_ratio(window, kind);
   found.log_p = tally.corrected(log_tail(found.observed, found.expected, ratio, kind), ratio, kind);
-  if (kind == extreme::sharp_peak && !is_above_both_sides(bins, window, tally.total())) found.log_p = 0;
+  if (kind == extreme::sharp_peak) {
+    if (!is_above_both_sides(bins, window, tally.total())) found.log_p = 0;
+    found.on_shoulders = shoulder_level(bins, window, left_shoulder, right_shoulder);
+  }
   // What is expected lies evenly about the middle. Half a count was added to it, which a sharp peak must not feel.
   const double excess = static_cast<double>(found.observed) - std::floor(found.expected);
   const double reach = (window.width - 0.2) * bins.width() / 2;
@@ -128,7 +137,8 @@ evidence test_window(train anchors, train targets, const lag_bins& bins, lag_win
 
 bool could_be_rhythm(train anchors, train targets, const lag_bins& bins, lag_window window, extreme kind,
                      const evidence& found) {
-  constexpr double alike = 0.25;
+  // The share of the excess that makes a mirror image suspect. A rhythm's troughs lie in the flanks of a sharp peak.
+  const double alike = kind == extreme::sharp_peak ? 0 : 0.25;
   constexpr double clear = -8;
   // This near to a delay of zero, `is_above_both_sides` has made the comparison.
   if (kind == extreme::sharp_peak && bins.inner_flank(window, kind) < flank_of(window.width, kind)) return false;

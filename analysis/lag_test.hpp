@@ -14,6 +14,8 @@ struct evidence {
   double log_p = 0;
   /// The mean delay of the excess, or of the deficit.
   tick delay = 0;
+  /// The `shoulder_level` of a sharp peak.
+  double on_shoulders = 0;
 
   double effect() const { return static_cast<double>(observed) / expected; }
 };
@@ -24,7 +26,8 @@ struct bar {
   double effect = 1;
 
   bool cleared_by(const evidence& found) const {
-    return found.log_p <= log_p && std::max(found.effect(), 1 / found.effect()) >= effect;
+    return found.log_p <= log_p && std::max(found.effect(), 1 / found.effect()) >= effect &&
+           static_cast<double>(found.observed) >= effect * found.on_shoulders;
   }
 };
 

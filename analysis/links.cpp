@@ -32,7 +32,7 @@ double transmission(const well& culture, const input& link) {
 bool keeps_better_time(const well& culture, const input& other, const input& link, std::uint32_t target) {
   constexpr double fewest_spikes = 30;
   constexpr double clearly_less = 0.8;
-  const tick reach = widest_window(extreme::sharp_peak) * culture.bins().width();
+  const tick reach = 3 * culture.bins().width();  // further out, chance spikes hide the difference
   const std::array delays{other.found.delay, link.found.delay};
   std::array sources{culture.trains()[other.source], culture.trains()[link.source]};
   std::array<double, 2> squares{};

@@ -50,8 +50,11 @@ class accuracy_run {
                                "spiking network",  "spiking network in bursts", "spiking network with hubs"};
     for (std::size_t style = 0; style < names.size(); ++style) {
       const std::string name = names[style];
-      std::vector<known_culture> cultures;
-      for_seeds(name, 10, [&](std::uint64_t seed) { cultures.push_back(wired_culture(network_style(style), seed)); });
+      std::vector<known_culture> cultures(scaled(10));
+      where_.host().progress(name);
+      where_.host().threads().for_each(cultures.size(), [&](std::size_t i, unsigned) {
+        cultures[i] = wired_culture(network_style(style), settings_.first_seed + i);
+      });
       score_wiring(name, cultures);
     }
   }

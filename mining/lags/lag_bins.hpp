@@ -33,14 +33,18 @@ enum class extreme : std::uint8_t {
 
 HOST_DEVICE constexpr std::array<int, 5> window_widths() { return {1, 2, 3, 5, 8}; }
 
-HOST_DEVICE constexpr int widest_window(extreme kind) { return kind == extreme::sharp_peak ? 3 : 8; }
+HOST_DEVICE constexpr int widest_window(extreme kind) { return kind == extreme::sharp_peak ? 5 : 8; }
 
 /// How many bins on either side a window is compared with.
 HOST_DEVICE constexpr int flank_of(int width, extreme kind) {
-  return kind == extreme::sharp_peak ? 5 : std::max(10, 2 * width);
+  return kind == extreme::sharp_peak ? 12 : std::max(10, 2 * width);
 }
 
 inline constexpr int widest_flank = flank_of(widest_window(extreme::peak), extreme::peak);
+
+/// The bins of each flank that lie next to a sharp peak. Wide flanks give a test its power, but the top of any broad
+/// hump stands above them. It does not stand above its shoulders.
+inline constexpr int shoulder = 4;
 
 /// Bin i holds the delays in (origin + i * width, origin + (i + 1) * width].
 class lag_bins {
@@ -82,6 +86,11 @@ class lag_bins {
     return window.first < 0 ? flank : std::min(flank, between_ + 2 * window.first);
   }
 
+  /// Those of them that belong to the shoulder.
+  HOST_DEVICE int inner_shoulder(lag_window window) const {
+    return std::min(int{shoulder}, inner_flank(window, extreme::sharp_peak));
+  }
+
   std::uint64_t window_count(extreme kind) const {
     std::uint64_t count = 0;
     for (const int width : window_widths())
@@ -117,21 +126,31 @@ HOST_DEVICE inline float score_of(lag_window window, std::uint64_t count, float 
   return distance * distance * static_cast<float>(2 * bins) / static_cast<float>(bins + window.width);
 }
 
+/// What `side` bins on either side predict, of which only the `inner_bins` count on the left. A mutual link would lie
+/// beyond those, so the level on the right stands in there.
+HOST_DEVICE inline float pooled_level(lag_window window, std::uint64_t inner, int inner_bins, std::uint64_t right,
+                                      int side) {
+  return level_in(window, inner + right * (2 * side - inner_bins) / side, 2 * side);
+}
+
 /// What the flanks predict in a window.
 HOST_DEVICE inline float expected_in(const lag_bins& bins, lag_window window, const window_counts& counts,
                                      extreme kind) {
   const int flank = flank_of(window.width, kind);
   const int inner = bins.inner_flank(window, kind);
   if (kind == extreme::trough) return level_in(window, std::min(counts.left, counts.right), flank);
-  if (kind == extreme::sharp_peak) {
-    // Both flanks. A mutual link would lie beyond the inner one, so the right flank's level stands in there.
-    return level_in(window, counts.inner + counts.right * (2 * flank - inner) / flank, 2 * flank);
-  }
+  if (kind == extreme::sharp_peak) return pooled_level(window, counts.inner, inner, counts.right, flank);
   // The higher flank. Channels that only share their rate coincide most at a delay of zero, so the inner one too. That
   // may be a single bin, so it is taken at one standard deviation below its count.
   const float root = std::max(std::sqrt(static_cast<float>(counts.inner)) - 0.5F, 0.0F);
   return std::max(level_in(window, std::max(counts.left, counts.right), flank),
                   root * root * static_cast<float>(window.width) / static_cast<float>(inner));
+}
+
+/// What the shoulders predict in a window. `left` counts the pairs in `lag_bins::inner_shoulder`.
+HOST_DEVICE inline float shoulder_level(const lag_bins& bins, lag_window window, std::uint64_t left,
+                                        std::uint64_t right) {
+  return pooled_level(window, left, bins.inner_shoulder(window), right, shoulder);
 }
 
 /// Whether a sharp peak is clearly above each side alone, by about 3 standard deviations. Neither a step nor the
@@ -199,8 +218,12 @@ HOST_DEVICE lag_peak best_window(const peak_search& search, extreme kind, const 
       if (is_peak ? observed < expected * search.min_effect : observed * search.min_effect > expected) continue;
       const float score = score_of(window, counts.inside, expected, 2 * flank);
       if (score < least_score || score <= best.score) continue;
-      if (kind != extreme::sharp_peak || is_above_both_sides(bins, window, counts))
-        best = {0, 0, kind, window, counts.inside, expected, score};
+      if (kind == extreme::sharp_peak) {
+        const float beside = shoulder_level(bins, window, start - before(place - bins.inner_shoulder(window)),
+                                            before(place + width + shoulder) - end);
+        if (observed < beside * search.min_effect || !is_above_both_sides(bins, window, counts)) continue;
+      }
+      best = {0, 0, kind, window, counts.inside, expected, score};
     }
   }
   return best;

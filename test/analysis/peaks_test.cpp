@@ -50,6 +50,13 @@ TEST_CASE("a peak is measured against its higher flank, and against a delay of z
   const lag_peak dip = best_of(extreme::trough, [](int ms) { return ms >= 5 && ms < 10 ? 10 : 50; });
   CHECK(search.bins.delays_in(dip.window) == gap_window{4'500'000, 9'500'000});
 
+  // The top of the broad hump is about twice its flanks, but under 1.3 times its shoulders.
+  const auto hump = [](double spread) {
+    return [=](int ms) { return 100 + 1e4 * std::exp(-std::pow((ms - 14) / spread, 2) / 2); };
+  };
+  CHECK(best_of(extreme::sharp_peak, hump(7)).score == 0);
+  CHECK(search.bins.delays_in(best_of(extreme::sharp_peak, hump(2)).window) == gap_window{11'500'000, 16'500'000});
+
   for (const extreme kind : extremes()) {
     CHECK(best_of(kind, [](int ms) { return 1e5 * std::exp(-std::abs(ms) / 3.0); }).score == 0);
     CHECK(best_of(kind, [](int ms) { return ms < 9 ? 1000 : 100; }).score == 0);

@@ -129,8 +129,9 @@ function methodsInWords() {
     options.match_spikes !== null &&
       `Each well with more than ${fixed(options.match_spikes)} spikes was thinned at random to that number (seed ${options.seed}).`,
     `Delays from ${options.min_delay_ms} to ${options.max_delay_ms} ms were searched, in bins of ${plain(binWidth)} ms.`,
-    "An excitatory link is a window of 1 to 3 bins in which the cross-correlogram of two channels lies above its",
-    "flanks, the 5 bins on either side, and above each alone. An inhibitory link is a window of 1 to 8 bins that lies",
+    "An excitatory link is a window of 1 to 5 bins in which the cross-correlogram of two channels lies above its",
+    "flanks, the 12 bins on either side, above each alone, and above the nearest 4 bins of both.",
+    "An inhibitory link is a window of 1 to 8 bins that lies",
     "below the lower of two flanks of 10 to 16 bins. The effect is the observed count over that which the flanks predict.",
     "The p-value is a binomial tail bound, weakened for spikes that come in clumps. Links that another parent of the",
     "target explained were removed. A sequence was tested at every gap, the occurrences of the part before the gap",
