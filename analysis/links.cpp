@@ -132,6 +132,31 @@ std::vector<input> direct_inputs(const well& culture, std::span<const std::vecto
   return inputs;
 }
 
+/// A path through an unseen neuron multiplies two chances and adds two jitters, so its peak is both broad and faint
+/// beside those of the well's direct links. `inputs` are by target.
+void drop_faint_broad_peaks(const well& culture, std::span<std::vector<input>> inputs) {
+  constexpr double faint = 0.3;  // of the upper quartile
+  const auto coupling = [&](const input& link, std::size_t target) {
+    const auto spikes = [&](std::size_t channel) { return static_cast<double>(culture.trains()[channel].size()); };
+    return (link.found.observed - link.found.on_shoulders) / std::sqrt(spikes(link.source) * spikes(target));
+  };
+  std::vector<double> couplings;
+  for (std::size_t target = 0; target < inputs.size(); ++target) {
+    for (const input& link : inputs[target]) {
+      if (link.kind == extreme::sharp_peak) couplings.push_back(coupling(link, target));
+    }
+  }
+  if (couplings.empty()) return;
+  const auto quartile = couplings.begin() + 3 * (couplings.size() - 1) / 4;
+  std::ranges::nth_element(couplings, quartile);
+  for (std::size_t target = 0; target < inputs.size(); ++target) {
+    std::erase_if(inputs[target], [&](const input& link) {
+      return link.kind == extreme::sharp_peak && link.window.width == widest_window(link.kind) &&
+             coupling(link, target) < faint * *quartile;
+    });
+  }
+}
+
 }  // namespace
 
 std::vector<functional_link> find_links(const well& culture) {
@@ -151,6 +176,7 @@ std::vector<functional_link> find_links(const well& culture) {
   culture.host().threads().for_each(inputs.size(), [&](std::size_t target, unsigned) {
     inputs[target] = direct_inputs(culture, significant, target);
   });
+  drop_faint_broad_peaks(culture, inputs);
 
   std::vector<functional_link> links;
   for (std::size_t target = 0; target < inputs.size(); ++target) {
