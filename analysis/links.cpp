@@ -135,7 +135,7 @@ std::vector<input> direct_inputs(const well& culture, std::span<const std::vecto
 /// A path through an unseen neuron multiplies two chances and adds two jitters, so its peak is both broad and faint
 /// beside those of the well's direct links. `inputs` are by target.
 void drop_faint_broad_peaks(const well& culture, std::span<std::vector<input>> inputs) {
-  constexpr double faint = 0.3;  // of the upper quartile
+  constexpr double faint = 0.25;  // of the 95th percentile, which stays a true link even where most are false
   const auto coupling = [&](const input& link, std::size_t target) {
     const auto spikes = [&](std::size_t channel) { return static_cast<double>(culture.trains()[channel].size()); };
     return (link.found.observed - link.found.on_shoulders) / std::sqrt(spikes(link.source) * spikes(target));
@@ -147,12 +147,12 @@ void drop_faint_broad_peaks(const well& culture, std::span<std::vector<input>> i
     }
   }
   if (couplings.empty()) return;
-  const auto quartile = couplings.begin() + 3 * (couplings.size() - 1) / 4;
-  std::ranges::nth_element(couplings, quartile);
+  const auto strong = couplings.begin() + 95 * (couplings.size() - 1) / 100;
+  std::ranges::nth_element(couplings, strong);
   for (std::size_t target = 0; target < inputs.size(); ++target) {
     std::erase_if(inputs[target], [&](const input& link) {
       return link.kind == extreme::sharp_peak && link.window.width == widest_window(link.kind) &&
-             coupling(link, target) < faint * *quartile;
+             coupling(link, target) < faint * *strong;
     });
   }
 }

@@ -46,8 +46,13 @@ class accuracy_run {
   }
 
   void simulated_wiring() {
-    constexpr std::array names{"bursting culture", "partly seen culture",       "sparse culture",
-                               "spiking network",  "spiking network in bursts", "spiking network with hubs"};
+    constexpr std::array names{"bursting culture",
+                               "partly seen culture",
+                               "sparse culture",
+                               "spiking network",
+                               "spiking network in bursts",
+                               "spiking network with hubs",
+                               "spiking network with few synapses"};
     for (std::size_t style = 0; style < names.size(); ++style) {
       const std::string name = names[style];
       std::vector<known_culture> cultures(scaled(10));

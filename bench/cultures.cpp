@@ -140,16 +140,17 @@ void add_link(known_culture& culture, std::size_t source, std::size_t target) {
 }
 
 known_culture spiking_culture(network_style style, std::uint64_t seed) {
+  const bool few = style == network_style::spiking_with_few_synapses;
   const bool in_bursts = style != network_style::spiking;
   constexpr std::uint32_t observed = 60;
   draws random(seed);
   const spiking_network network({.neurons = 10 * observed,
-                                 .targets_per_neuron = random.spread(12, 30),
+                                 .targets_per_neuron = random.spread(12, 30) / (few ? 2.5 : 1),
                                  .longest_delay_ms = random.uniform(5, 20),
                                  .current_decay_ms = random.spread(0.3, 2),
                                  .noise_mv = in_bursts ? random.uniform(1.9, 2.2) : random.uniform(2.3, 2.6),
                                  .depression = random.uniform(0, 0.2),
-                                 .hubs = style == network_style::spiking_with_hubs},
+                                 .hubs = style == network_style::spiking_with_hubs || (few && seed % 2 == 0)},
                                 random);
   const double strength = network.strength_for(random.uniform(2, 4), random);
   spike_trains trains = network.run(strength, 60 * random.spread(10, 60), random);

@@ -60,6 +60,8 @@ enum class network_style {
   spiking_in_bursts,
   /// And that with hubs.
   spiking_with_hubs,
+  /// In bursts, with 5 to 12 strong synapses a neuron where the others have 12 to 30. Every second one has hubs.
+  spiking_with_few_synapses,
 };
 
 /// The first three styles are ten minutes of 40 channels in a bursting culture. An excitatory link passes on 4 to 20%

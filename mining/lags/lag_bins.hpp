@@ -37,7 +37,7 @@ HOST_DEVICE constexpr int widest_window(extreme kind) { return kind == extreme::
 
 /// How many bins on either side a window is compared with.
 HOST_DEVICE constexpr int flank_of(int width, extreme kind) {
-  return kind == extreme::sharp_peak ? 12 : std::max(10, 2 * width);
+  return kind == extreme::sharp_peak ? 10 : std::max(10, 2 * width);
 }
 
 inline constexpr int widest_flank = flank_of(widest_window(extreme::peak), extreme::peak);

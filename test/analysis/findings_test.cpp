@@ -84,6 +84,17 @@ TEST_CASE("indirect links and common input are removed", "[analysis][backend]") 
   }
 }
 
+TEST_CASE("a faint peak is a link if it is sharp, or if no link is much stronger", "[analysis]") {
+  const auto with_faint_link = [](double share_of_others, tick jitter) {
+    small_network network;
+    network.link('A', 'B', 4, share_of_others).link('C', 'D', 4, share_of_others).link('E', 'F', 9, 0.12, jitter);
+    return links_of(analyze(network.spikes()));
+  };
+  CHECK(with_faint_link(0.9, 2500 * microsecond) == names{"AB", "CD"});
+  CHECK(with_faint_link(0.9, 400 * microsecond) == names{"AB", "CD", "EF"});
+  CHECK(with_faint_link(0.2, 2500 * microsecond) == names{"AB", "CD", "EF"});
+}
+
 TEST_CASE("the links of a planted chain are its steps", "[analysis]") {
   const synthetic_recording culture = generate_culture();
   const analysis_result result = analyze(culture.spikes);

@@ -50,7 +50,7 @@ TEST_CASE("a peak is measured against its higher flank, and against a delay of z
   const lag_peak dip = best_of(extreme::trough, [](int ms) { return ms >= 5 && ms < 10 ? 10 : 50; });
   CHECK(search.bins.delays_in(dip.window) == gap_window{4'500'000, 9'500'000});
 
-  // The top of the broad hump is about twice its flanks, but under 1.3 times its shoulders.
+  // The top of the broad hump is over 1.3 times its flanks, but not its shoulders.
   const auto hump = [](double spread) {
     return [=](int ms) { return 100 + 1e4 * std::exp(-std::pow((ms - 14) / spread, 2) / 2); };
   };
