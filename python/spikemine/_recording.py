@@ -161,13 +161,13 @@ def read(
             raise InputError(f"{given[0]} {reason}; leave it out")
 
     def selected(whole: Recording) -> Recording:
-        if all(options[name] in (None, []) for name in everything):
+        if from_s is None and to_s is None and not any(options[name] for name in by_label):
             return whole
         spikes, extent_ns = whole._spikes.select(whole._extent_ns, options, call)
         return Recording(spikes, whole._name, whole._files, whole._warnings, extent_ns)
 
-    everything: dict[str, Any] = {name: [] for name in ("channels", "exclude_channels", "wells", "units")}
-    everything |= {"from_s": None, "to_s": None}
+    by_label = "channels", "exclude_channels", "wells", "units"
+    everything: dict[str, Any] = {name: [] for name in by_label} | {"from_s": None, "to_s": None}
     with Call({"threads": threads, "progress": progress}) as call:
         if isinstance(source, str | os.PathLike):
             spikes, files = _core.read_file(source, options | everything, call)

@@ -203,6 +203,11 @@ def test_files_are_read_selected_and_written_as_the_command_line_does(cli, sym26
         spikemine.read(sym26_file, to_s=1).write(sym26_file)
 
 
+def test_times_to_select_by_may_be_numpy_numbers(sym26):
+    assert spikemine.read(sym26, from_s=np.float64(1.5), to_s=np.int64(9)) == spikemine.read(sym26, from_s=1.5, to_s=9)
+    assert len(spikemine.read(sym26, to_s=np.float64(0))) == 0
+
+
 def test_a_tables_columns_can_be_named(tmp_path):
     pd.DataFrame({"a": CHANNELS, "b": TIMES, "c": 0.5}).to_csv(tmp_path / "table.csv", index=False)
     for columns in {"time": "b", "channel": "a"}, ["channel", "time", "-"]:
