@@ -190,18 +190,18 @@ std::string role_of(const std::string& name) {
 }
 
 /// The spikes, and their extent as `analysed_recording::take` needs it: a choice of times shortens it, and one of
-/// channels does not.
-nb::tuple select_spikes(const recording& spikes, std::pair<tick, tick> before, const nb::dict& given, nb::handle call) {
+/// channels does not. "extent_ns" is that of all channels, if `spikes` lacks some.
+nb::tuple select_spikes(const recording& spikes, const nb::dict& given, nb::handle call) {
+  const auto before = get<std::optional<std::pair<tick, tick>>>(given, "extent_ns");
   const selection keep = read_options_from(given).keep;
-  time_interval extent{before.first, before.second};
+  time_interval extent;
   recording kept;
   run_released(call, [&](const execution&) {
     kept = datasets::select(spikes, {.from = keep.from, .to = keep.to});
     const auto within = [&](tick time) {
       return std::clamp(time, keep.from.value_or(-max_time), keep.to.value_or(max_time + 1));
     };
-    extent = extent == analysis::extent_of(spikes) ? analysis::extent_of(kept)
-                                                   : time_interval{within(extent.from), within(extent.to)};
+    extent = before ? time_interval{within(before->first), within(before->second)} : analysis::extent_of(kept);
     kept = datasets::select(std::move(kept), keep);
   });
   return nb::make_tuple(std::move(kept), nb::make_tuple(extent.from, extent.to));

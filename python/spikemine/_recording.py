@@ -34,8 +34,7 @@ class Recording:
         self._name = name
         self._files = list(files)
         self._warnings = list(warnings)
-        times = spikes.times_ns()
-        self._extent_ns = extent_ns or ((int(times[0]), int(times[-1])) if len(times) > 0 else (0, 0))
+        self._extent_ns = extent_ns  # that of all channels, once some have been left out
 
     def __len__(self) -> int:
         """The number of spikes."""
@@ -161,10 +160,12 @@ def read(
             raise InputError(f"{given[0]} {reason}; leave it out")
 
     def selected(whole: Recording) -> Recording:
-        if from_s is None and to_s is None and not any(options[name] for name in by_label):
+        chooses_channels = any(options[name] for name in by_label)
+        if from_s is None and to_s is None and not chooses_channels:
             return whole
-        spikes, extent_ns = whole._spikes.select(whole._extent_ns, options, call)
-        return Recording(spikes, whole._name, whole._files, whole._warnings, extent_ns)
+        spikes, extent_ns = whole._spikes.select(options | {"extent_ns": whole._extent_ns}, call)
+        is_part = chooses_channels or whole._extent_ns is not None
+        return Recording(spikes, whole._name, whole._files, whole._warnings, extent_ns if is_part else None)
 
     by_label = "channels", "exclude_channels", "wells", "units"
     everything: dict[str, Any] = {name: [] for name in by_label} | {"from_s": None, "to_s": None}

@@ -56,6 +56,7 @@ def test_a_well_chosen_alone_keeps_the_duration_of_the_plate(cli, tmp_path):
         assert duration(spikemine.read(source, wells="B1", to_s=9)) == 7
     assert cli.json("analyze", path, "--well", "B1", "--to", 9, "-o", tmp_path / "out")["wells"][0]["duration_s"] == 7
     assert duration(spikemine.read(spikemine.read(path, wells="B1"), from_s=2)) == 9
+    assert duration(spikemine.read(spikemine.read(path, wells="A1"), to_s=7)) == 6
 
 
 def test_saving_does_not_replace_the_recording(sym26, tmp_path):
