@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <pugixml.hpp>
+#include <unordered_set>
 
 #include "core/text.hpp"
 #include "snp/formats/websnapse.hpp"
@@ -40,12 +41,15 @@ std::string_view value_of(pugi::xml_node parent, const char* tag) { return trim(
 void add_neuron(websnapse_system& system, pugi::xml_node neuron, unknown_keys& unknown, const reader_context& context) {
   const std::string_view id = value_of(neuron, "id");
   if (id.empty()) throw input_error("it has no <id>");
+  std::unordered_set<std::string_view> given;
   for (const pugi::xml_node each : neuron) {
     if (each.type() != pugi::node_element) continue;
     unknown.check(each.name(),
                   {"id", "position", "rules", "spikes", "startingSpikes", "delay", "isInput", "isOutput", "bitstring",
                    "out", "outWeights"},
                   [&] { return "neuron " + in_quotes(id); });
+    if (each.name() != std::string_view("out") && !given.emplace(each.name()).second)
+      throw input_error(fmt::format("<{}> is given twice; keep one", each.name()));
   }
   const std::vector<std::string_view> rules = split(value_of(neuron, "rules"), " \t\r\n");
   const bool is_input = value_of(neuron, "isInput") == "true";
@@ -64,7 +68,10 @@ void add_neuron(websnapse_system& system, pugi::xml_node neuron, unknown_keys& u
 
 void add_synapses(websnapse_system& system, pugi::xml_node neuron) {
   std::unordered_map<std::string, std::string_view> weights;
-  for (const pugi::xml_node each : neuron.child("outWeights")) weights.emplace(each.name(), each.child_value());
+  for (const pugi::xml_node each : neuron.child("outWeights")) {
+    if (each.type() == pugi::node_element && !weights.emplace(each.name(), each.child_value()).second)
+      throw input_error("<outWeights> has a neuron twice; keep one");
+  }
   for (const pugi::xml_node out : neuron.children("out")) {
     const std::string_view target = trim(out.child_value());
     if (target.empty()) continue;
