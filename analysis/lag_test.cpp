@@ -140,8 +140,9 @@ bool could_be_rhythm(train anchors, train targets, const lag_bins& bins, lag_win
   // The share of the excess that makes a mirror image suspect. A rhythm's troughs lie in the flanks of a sharp peak.
   const double alike = kind == extreme::sharp_peak ? 0 : 0.25;
   constexpr double clear = -8;
-  // This near to a delay of zero, `is_above_both_sides` has made the comparison.
-  if (kind == extreme::sharp_peak && bins.inner_flank(window, kind) < flank_of(window.width, kind)) return false;
+  // This near to a delay of zero, `is_above_both_sides` has made the comparison. A longer inner flank can hold a
+  // trough.
+  if (kind == extreme::sharp_peak && bins.inner_flank(window, kind) <= shoulder) return false;
   const auto count_around = [&](tick delay) {
     const double first = static_cast<double>(delay - bins.edge(0)) / bins.width() - window.width / 2.0;
     const lag_window moved{static_cast<std::int16_t>(std::lround(first)), window.width};

@@ -5,6 +5,7 @@
 #include "analysis/tables.hpp"
 #include "api/analyze.hpp"
 #include "bench/accuracy.hpp"
+#include "bench/draws.hpp"
 #include "core/random.hpp"
 #include "test/support/test.hpp"
 
@@ -84,7 +85,7 @@ TEST_CASE("indirect links and common input are removed", "[analysis][backend]") 
   }
 }
 
-TEST_CASE("a faint peak is a link if it is sharp, or if no link is much stronger", "[analysis]") {
+TEST_CASE("a faint peak is a link if it is sharp, or if the strong links are not much stronger", "[analysis]") {
   const auto with_faint_link = [](double share_of_others, tick jitter) {
     small_network network;
     network.link('A', 'B', 4, share_of_others).link('C', 'D', 4, share_of_others).link('E', 'F', 9, 0.12, jitter);
@@ -175,6 +176,25 @@ TEST_CASE("controls keep the spikes and lose the findings, and thinning is exact
 
 TEST_CASE("a rhythm that channels share is no finding", "[analysis]") {
   CHECK(!bench::has_findings(analyze(bench::unconnected_culture(bench::hazard::shared_rhythm, 1).spikes).wells[0]));
+}
+
+TEST_CASE("nor is a rhythm whose period is shorter than a flank", "[analysis]") {
+  const auto links_under = [](double hertz, tick grid) {
+    bench::draws random(1);
+    std::vector<tick> times;
+    std::vector<channel_id> ids;
+    for (channel_id id = 0; id < 4; ++id) {
+      for (int i = 0; i < 40'000; ++i) {
+        const double time = random.uniform(0, 600);
+        if (random.uniform(-1, 1) > std::cos(2 * std::numbers::pi * hertz * time)) continue;
+        times.push_back(std::llround(time * second / grid) * grid);
+        ids.push_back(id);
+      }
+    }
+    return links_of(analyze(recording({{"A"}, {"B"}, {"C"}, {"D"}}, times, ids)));
+  };
+  CHECK(links_under(200, microsecond) == names{});
+  CHECK(links_under(100, 2 * millisecond) == names{});
 }
 
 TEST_CASE("a stimulus looks like links until it is excluded", "[analysis]") {
