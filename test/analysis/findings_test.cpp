@@ -193,8 +193,8 @@ TEST_CASE("nor is a rhythm whose period is shorter than a flank", "[analysis]") 
     }
     return links_of(analyze(recording({{"A"}, {"B"}, {"C"}, {"D"}}, times, ids)));
   };
-  CHECK(links_under(200, microsecond) == names{});
-  CHECK(links_under(100, 2 * millisecond) == names{});
+  CHECK(links_under(200, microsecond).empty());
+  CHECK(links_under(100, 2 * millisecond).empty());
 }
 
 TEST_CASE("a stimulus looks like links until it is excluded", "[analysis]") {
