@@ -8,6 +8,7 @@
 #include <spikemine/error.hpp>
 #include <spikemine/generate.hpp>
 
+#include "analysis/prepare.hpp"
 #include "bench/mining_lab.hpp"
 #include "core/text.hpp"
 
@@ -99,7 +100,8 @@ figure by_device(mining_lab& lab, const workload& work) {
 /// Copies of a recording, either one after another or, on new channels, side by side and turned in time so that they
 /// do not burst together.
 recording repeat(const recording& spikes, std::size_t copies, bool side_by_side) {
-  const tick length = spikes.size() == 0 ? second : spikes.times().back() - spikes.times().front() + second;
+  const time_interval extent = analysis::extent_of(spikes);
+  const tick length = extent.to - extent.from + second;
   if (length > max_time / static_cast<tick>(copies)) throw limit_error("the recording is too long to be repeated");
   std::vector<channel> channels;
   std::vector<tick> times;

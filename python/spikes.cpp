@@ -193,7 +193,7 @@ std::string role_of(const std::string& name) {
 /// channels does not. "extent_ns" is that of all channels, if `spikes` lacks some.
 nb::tuple select_spikes(const recording& spikes, const nb::dict& given, nb::handle call) {
   const auto before = get<std::optional<std::pair<tick, tick>>>(given, "extent_ns");
-  const selection keep = read_options_from(given).keep;
+  selection keep = read_options_from(given).keep;
   time_interval extent;
   recording kept;
   run_released(call, [&](const execution&) {
@@ -202,6 +202,7 @@ nb::tuple select_spikes(const recording& spikes, const nb::dict& given, nb::hand
       return std::clamp(time, keep.from.value_or(-max_time), keep.to.value_or(max_time + 1));
     };
     extent = before ? time_interval{within(before->first), within(before->second)} : analysis::extent_of(kept);
+    keep.from = keep.to = std::nullopt;
     kept = datasets::select(std::move(kept), keep);
   });
   return nb::make_tuple(std::move(kept), nb::make_tuple(extent.from, extent.to));
