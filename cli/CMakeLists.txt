@@ -4,6 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp snp/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(spikemine_cli STATIC ${sources})
 target_link_libraries(spikemine_cli PUBLIC spikemine_bench Boost::program_options)
+target_precompile_headers(spikemine_cli REUSE_FROM spikemine_core)
 
 add_executable(spikemine main.cpp)
 target_link_libraries(spikemine PRIVATE spikemine_cli)
