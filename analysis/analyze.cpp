@@ -6,6 +6,7 @@
 #include "analysis/settings.hpp"
 #include "analysis/well.hpp"
 #include "core/arithmetic.hpp"
+#include "core/intervals.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
 
@@ -25,7 +26,7 @@ class recording_analysis {
         bins_(bins_for(options, grid_)) {
     const std::vector<time_interval> excluded = excluded_times(spikes, options);
     check_fits(spikes.size() * 64, "the analysis", host);
-    result_.duration = time_left(extent_of(spikes), excluded);
+    result_.duration = total_length(without(spikes.extent(), excluded));
     result_.spikes = spikes_outside(spikes, excluded);
     if (options.match_spikes) result_.spikes = thinned(result_.spikes, *options.match_spikes, options.seed);
     groups_ = active_channels_by_well(result_.spikes);
@@ -99,7 +100,8 @@ class recording_analysis {
     }
     if (options_.exclude_after_triggers > 0 && spikes.triggers().empty())
       warn("the recording has no triggers, so --exclude-after-triggers leaves nothing out");
-    if (!options_.exclude_times.empty() && spikes.size() > 0 && time_left(extent_of(spikes), {}) == result_.duration)
+    if (!options_.exclude_times.empty() && spikes.size() > 0 &&
+        spikes.extent().to - spikes.extent().from == result_.duration)
       warn("no excluded interval lies within the recording; they are in seconds unless a unit is given");
     if (bins_.searched() == 0) {
       warn(

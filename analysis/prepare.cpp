@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/lag_test.hpp"
+#include "core/intervals.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 
@@ -24,7 +25,8 @@ recording remade(const recording& spikes, auto move) {
     }
   }
   const auto copy = [](auto items) { return std::vector(items.begin(), items.end()); };
-  return {copy(spikes.channels()), std::move(times), std::move(ids), copy(spikes.wells()), copy(spikes.triggers())};
+  return {copy(spikes.channels()), std::move(times),        std::move(ids),
+          copy(spikes.wells()),    copy(spikes.triggers()), spikes.notes()};
 }
 
 std::uint64_t seed_for(std::uint64_t seed, std::string_view name) {
@@ -41,27 +43,7 @@ std::size_t well_number(const recording& spikes, const channel& of) {
 std::vector<time_interval> excluded_times(const recording& spikes, const analysis_options& options) {
   std::vector<time_interval> given = options.exclude_times;
   for (const tick trigger : spikes.triggers()) given.push_back({trigger, trigger + options.exclude_after_triggers});
-  std::ranges::sort(given);
-  std::vector<time_interval> merged;
-  for (const time_interval& each : given) {
-    if (!merged.empty() && each.from <= merged.back().to) {
-      merged.back().to = std::max(merged.back().to, each.to);
-    } else if (each.from < each.to) {
-      merged.push_back(each);
-    }
-  }
-  return merged;
-}
-
-time_interval extent_of(const recording& spikes) {
-  return spikes.size() > 0 ? time_interval{spikes.times().front(), spikes.times().back()} : time_interval{};
-}
-
-tick time_left(time_interval extent, std::span<const time_interval> excluded) {
-  const auto within = [&](tick time) { return std::clamp(time, extent.from, extent.to); };
-  tick left = extent.to - extent.from;
-  for (const time_interval& each : excluded) left -= within(each.to) - within(each.from);
-  return left;
+  return merged(std::move(given));
 }
 
 recording spikes_outside(const recording& spikes, std::span<const time_interval> excluded) {

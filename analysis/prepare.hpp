@@ -11,12 +11,6 @@ namespace spikemine::analysis {
 /// The times that `options` leave out: in order, and none touching another.
 std::vector<time_interval> excluded_times(const recording& spikes, const analysis_options& options);
 
-/// From the first spike to the last.
-time_interval extent_of(const recording& spikes);
-
-/// The length of `extent`, less the `excluded_times`.
-tick time_left(time_interval extent, std::span<const time_interval> excluded);
-
 /// The distinct spikes outside the `excluded_times`.
 recording spikes_outside(const recording& spikes, std::span<const time_interval> excluded);
 

@@ -1,10 +1,7 @@
 #include <spikemine/read.hpp>
 
-#include <utility>
-
 #include "datasets/csv_writer.hpp"
 #include "datasets/format.hpp"
-#include "datasets/selection.hpp"
 
 namespace spikemine {
 
@@ -12,7 +9,7 @@ recording_file read_recording(const std::string& path, const read_options& optio
   job work(where);
   recording_file file = datasets::read_file(path, options, work);
   const bool had_spikes = file.spikes.size() > 0;
-  file.spikes = datasets::select(std::move(file.spikes), options.keep);
+  if (options.keep != selection()) file.spikes = select(file.spikes, options.keep);
   if (file.spikes.size() == 0) work.warn(had_spikes ? "the selection leaves no spikes" : "the recording has no spikes");
   return file;
 }

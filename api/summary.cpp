@@ -8,12 +8,12 @@
 namespace spikemine {
 
 std::optional<double> recording_summary::rate_hz(std::uint64_t count) const {
-  if (first_spike == last_spike) return std::nullopt;
-  return static_cast<double>(count) / in_seconds(*last_spike - *first_spike);
+  if (duration == 0) return std::nullopt;
+  return static_cast<double>(count) / in_seconds(duration);
 }
 
 recording_summary summarise(const recording& spikes) {
-  recording_summary summary{.spikes = spikes.size()};
+  recording_summary summary{.spikes = spikes.size(), .duration = spikes.extent().to - spikes.extent().from};
   const auto times = spikes.times();
   const auto ids = spikes.channel_ids();
   if (!times.empty()) {

@@ -11,7 +11,7 @@
 #include <spikemine/read.hpp>
 
 #include "api/analyze.hpp"
-#include "api/batch/side_table.hpp"
+#include "datasets/side_table.hpp"
 #include "datasets/source.hpp"
 
 namespace spikemine::bench {

@@ -8,7 +8,6 @@
 #include <spikemine/error.hpp>
 #include <spikemine/generate.hpp>
 
-#include "analysis/prepare.hpp"
 #include "bench/mining_lab.hpp"
 #include "core/text.hpp"
 
@@ -100,7 +99,7 @@ figure by_device(mining_lab& lab, const workload& work) {
 /// Copies of a recording, either one after another or, on new channels, side by side and turned in time so that they
 /// do not burst together.
 recording repeat(const recording& spikes, std::size_t copies, bool side_by_side) {
-  const time_interval extent = analysis::extent_of(spikes);
+  const time_interval extent = spikes.extent();
   const tick length = extent.to - extent.from + second;
   if (length > max_time / static_cast<tick>(copies)) throw limit_error("the recording is too long to be repeated");
   std::vector<channel> channels;

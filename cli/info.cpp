@@ -61,10 +61,14 @@ std::string overview(const recording_file& file, const recording_summary& summar
   line("spikes", with_commas(summary.spikes) +
                      (summary.duplicates > 0 ? ", with " + counted(summary.duplicates, "duplicate") : ""));
   if (summary.first_spike) {
-    line("time", fmt::format("{} s to {} s", format_time(*summary.first_spike, second),
-                             format_time(*summary.last_spike, second)));
+    const auto in_words = [](time_interval times) {
+      return fmt::format("{} s to {} s", format_time(times.from, second), format_time(times.to, second));
+    };
+    const time_interval own{*summary.first_spike, *summary.last_spike};
+    const time_interval extent = file.spikes.extent();
+    line("time", in_words(own) + (own == extent ? "" : fmt::format("; on all channels, {}", in_words(extent))));
   }
-  if (const auto rate = summary.rate_hz(summary.spikes)) {
+  if (const auto rate = summary.rate_hz(summary.spikes); rate && summary.spikes > 0) {
     line("mean rate", fmt::format("{:.3g} Hz per channel", *rate / static_cast<double>(summary.channels)));
   }
   if (!file.spikes.triggers().empty()) line("triggers", with_commas(file.spikes.triggers().size()));
@@ -77,6 +81,7 @@ void write_members(json_writer& json, const recording_file& file, const recordin
   json.member("time_unit", file.time_unit).member("time_unit_from", file.time_unit_from);
   json.member("channels", summary.channels).member("spikes", summary.spikes).member("duplicates", summary.duplicates);
   json.key("first_spike_s").raw(seconds(summary.first_spike)).key("last_spike_s").raw(seconds(summary.last_spike));
+  json.key("duration_s").raw(seconds(summary.duration));
   json.member("wells", active_wells(summary)).member("per_well", well_table(summary));
   json.member("per_channel", channel_table(file.spikes, summary)).key("triggers_s").begin_list();
   for (const tick time : file.spikes.triggers()) json.raw(seconds(time));

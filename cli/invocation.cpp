@@ -19,20 +19,6 @@ namespace fs = std::filesystem;
 
 constexpr unsigned most_threads = 4096;
 
-/// Whether writing `output` would replace the file `input`.
-bool replaces(const std::string& output, const std::string& input) {
-  std::error_code missing;
-  return output != "-" && fs::is_regular_file(output, missing) &&
-         fs::equivalent(output, input == "-" ? "/dev/stdin" : input, missing);
-}
-
-void check_not_replaced(const std::string& output, const std::string& input) {
-  if (replaces(output, input)) {
-    throw input_error(
-        fmt::format("{} is an input and will not be overwritten; choose another name", printable(output)));
-  }
-}
-
 bool same_destination(const std::string& a, const std::string& b) {
   std::error_code ignored;
   const auto resolved = [&](const std::string& path) { return fs::weakly_canonical(fs::absolute(path), ignored); };
@@ -77,7 +63,7 @@ execution invocation::where() const {
 
 output_file& invocation::create(const std::string& path) {
   if (path.empty()) throw input_error("the name of an output file is empty");
-  for (const std::string& input : inputs_) check_not_replaced(path, input);
+  check_not_input(path, inputs_);
   if (std::ranges::any_of(outputs_, [&](const std::string& other) { return same_destination(path, other); })) {
     throw input_error(fmt::format("two results would go to {}; give each a file of its own",
                                   path == "-" ? "standard output" : printable(path)));
@@ -87,7 +73,7 @@ output_file& invocation::create(const std::string& path) {
 }
 
 void invocation::protect(const std::string& input) {
-  for (const std::string& output : outputs_) check_not_replaced(output, input);
+  for (const std::string& output : outputs_) check_not_input(output, {&input, 1});
   inputs_.push_back(input);
 }
 

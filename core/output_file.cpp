@@ -138,4 +138,16 @@ void output_file::fail(int cause) const {
   throw input_error(message + (cause == ENOENT ? "; create its folder first" : ""));
 }
 
+void check_not_input(const std::string& output, std::span<const std::string> inputs) {
+  std::error_code missing;
+  const bool is_replaced =
+      std::filesystem::is_regular_file(output, missing) || std::filesystem::is_directory(output, missing);
+  if (output == "-" || !is_replaced) return;
+  for (const std::string& input : inputs) {
+    if (!std::filesystem::equivalent(output, input == "-" ? "/dev/stdin" : input, missing)) continue;
+    throw input_error(
+        fmt::format("{} is an input and will not be overwritten; choose another name", printable(output)));
+  }
+}
+
 }  // namespace spikemine

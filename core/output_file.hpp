@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -40,5 +41,8 @@ class output_file {
   int descriptor_ = -1;
   std::string buffer_;
 };
+
+/// Throws `input_error` if writing `output` would replace one of `inputs`, among which "-" is standard input.
+void check_not_input(const std::string& output, std::span<const std::string> inputs);
 
 }  // namespace spikemine

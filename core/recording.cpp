@@ -8,6 +8,7 @@
 
 #include <spikemine/error.hpp>
 
+#include "core/intervals.hpp"
 #include "core/spike_sort.hpp"
 #include "core/text.hpp"
 
@@ -33,11 +34,12 @@ bool settle_in_order(std::span<const tick> times, std::span<channel_id> ids, std
 }  // namespace
 
 recording::recording(std::vector<channel> channels, std::vector<tick> times, std::vector<channel_id> channel_ids,
-                     std::vector<std::string> wells, std::vector<tick> triggers)
+                     std::vector<std::string> wells, std::vector<tick> triggers, recording_notes notes)
     : times_(std::move(times)),
       channel_ids_(std::move(channel_ids)),
       wells_(std::move(wells)),
-      triggers_(std::move(triggers)) {
+      triggers_(std::move(triggers)),
+      notes_(std::move(notes)) {
   if (times_.size() != channel_ids_.size()) {
     throw input_error(fmt::format("{} times came with {} channel numbers", times_.size(), channel_ids_.size()));
   }
@@ -60,6 +62,10 @@ recording::recording(std::vector<channel> channels, std::vector<tick> times, std
   std::ranges::sort(wells_, natural_less);
   wells_.erase(std::unique(wells_.begin(), wells_.end()), wells_.end());
   std::ranges::sort(triggers_);
+  std::ranges::stable_sort(notes_.plate_map, [](const well_attribute& a, const well_attribute& b) {
+    return a.well != b.well ? natural_less(a.well, b.well) : a.name < b.name;
+  });
+  notes_.invalid_times = merged(std::move(notes_.invalid_times));
 
   bool ordered = true;
   for (std::size_t i = 0; i < size(); ++i) {
@@ -73,6 +79,20 @@ recording::recording(std::vector<channel> channels, std::vector<tick> times, std
     ordered = ordered && settle_in_order(times_, channel_ids_, i);
   }
   if (!ordered) sort_spikes(times_, channel_ids_);
+}
+
+time_interval recording::extent() const {
+  if (times_.empty() && other_times_.empty()) return {};
+  time_interval extent{max_time, -max_time};
+  for (const std::span<const tick> some : {std::span(times_), std::span(other_times_)}) {
+    if (!some.empty()) extent = {std::min(extent.from, some.front()), std::max(extent.to, some.back())};
+  }
+  return extent;
+}
+
+bool recording::operator==(const recording& other) const {
+  return channels_ == other.channels_ && times_ == other.times_ && channel_ids_ == other.channel_ids_ &&
+         wells_ == other.wells_ && triggers_ == other.triggers_ && notes_ == other.notes_;
 }
 
 std::vector<std::size_t> recording::spike_counts() const {

@@ -151,7 +151,7 @@ void reading::check_times(const recording& spikes) const {
 
 recording_file reading::finish() && {
   result_.spikes = recording(std::move(channels_).release(), std::move(times_), std::move(ids_), std::move(wells_),
-                             std::move(triggers_));
+                             std::move(triggers_), std::move(notes_));
   check_times(result_.spikes);
   if (result_.time_unit.empty()) scale(std::nullopt);
   constexpr std::array origins{"option", "file", "format", "assumed"};

@@ -59,6 +59,7 @@ class reading {
   void add(std::vector<tick> times, std::vector<channel_id> ids);
   void add_well(std::string name) { wells_.push_back(std::move(name)); }
   void add_trigger(tick time) { triggers_.push_back(time); }
+  recording_notes& notes() { return notes_; }
 
   /// Reports that times were stored as float32, which moves late ones.
   void note_single_precision() { single_precision_ = true; }
@@ -81,6 +82,7 @@ class reading {
   std::vector<channel_id> ids_;
   std::vector<std::string> wells_;
   std::vector<tick> triggers_;
+  recording_notes notes_;
   recording_file result_;
 };
 

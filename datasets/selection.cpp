@@ -1,4 +1,4 @@
-#include "datasets/selection.hpp"
+#include <spikemine/recording_file.hpp>
 
 #include <fmt/core.h>
 
@@ -7,10 +7,11 @@
 
 #include <spikemine/error.hpp>
 
+#include "core/recording_part.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
 
-namespace spikemine::datasets {
+namespace spikemine {
 namespace {
 
 using name_set = std::set<std::string>;
@@ -37,15 +38,9 @@ name_set checked(std::string_view option, const std::vector<std::string>& asked,
 
 bool admits(const name_set& wanted, const std::string& name) { return wanted.empty() || wanted.contains(name); }
 
-bool keeps_everything(const selection& keep) {
-  return keep.channels.empty() && keep.exclude_channels.empty() && keep.wells.empty() && keep.units.empty() &&
-         !keep.from && !keep.to;
-}
-
 }  // namespace
 
-recording select(recording spikes, const selection& keep) {
-  if (keeps_everything(keep)) return spikes;
+recording select(const recording& spikes, const selection& keep) {
   const tick from = keep.from.value_or(-max_time);
   const tick to = keep.to.value_or(max_time + 1);
   if (from >= to) {
@@ -58,34 +53,13 @@ recording select(recording spikes, const selection& keep) {
   const name_set wells = checked("well", keep.wells, {spikes.wells().begin(), spikes.wells().end()}, "well");
   const name_set units = checked("units", keep.units, values_of(spikes, &channel::quality), "unit label");
 
-  std::vector<channel> channels;
-  std::vector<std::optional<channel_id>> new_ids;
+  recording_part part{.wells = keep.wells, .times = {from, to}};
+  if (wells.empty()) part.wells.assign(spikes.wells().begin(), spikes.wells().end());
   for (const channel& each : spikes.channels()) {
-    new_ids.emplace_back();
-    if (admits(wanted, each.label) && !unwanted.contains(each.label) && admits(wells, each.well) &&
-        admits(units, each.quality)) {
-      new_ids.back() = channels.size();
-      channels.push_back(each);
-    }
+    part.channels.push_back(admits(wanted, each.label) && !unwanted.contains(each.label) && admits(wells, each.well) &&
+                            admits(units, each.quality));
   }
-
-  const std::size_t first = std::ranges::lower_bound(spikes.times(), from) - spikes.times().begin();
-  const std::size_t end = std::ranges::lower_bound(spikes.times(), to) - spikes.times().begin();
-  std::vector<tick> times;
-  std::vector<channel_id> ids;
-  times.reserve(end - first);
-  ids.reserve(end - first);
-  for (std::size_t i = first; i < end; ++i) {
-    if (const auto id = new_ids[spikes.channel_ids()[i]]) {
-      times.push_back(spikes.times()[i]);
-      ids.push_back(*id);
-    }
-  }
-  return {std::move(channels),
-          std::move(times),
-          std::move(ids),
-          wells.empty() ? std::vector(spikes.wells().begin(), spikes.wells().end()) : keep.wells,
-          {std::ranges::lower_bound(spikes.triggers(), from), std::ranges::lower_bound(spikes.triggers(), to)}};
+  return part.of(spikes);
 }
 
-}  // namespace spikemine::datasets
+}  // namespace spikemine

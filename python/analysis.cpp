@@ -2,7 +2,6 @@
 
 #include <spikemine/analyze.hpp>
 
-#include "analysis/prepare.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/tables.hpp"
 #include "api/batch/checksum.hpp"
@@ -44,10 +43,8 @@ findings analyze_spikes(const recording& spikes, const nb::dict& given, const nb
   run_record& record = found.done.record;
   record.input = get<std::filesystem::path>(about, "name");
   record.warnings = get<std::vector<std::string>>(about, "warnings");
-  const auto of_all = get<std::optional<std::pair<tick, tick>>>(about, "extent_ns");
-  const time_interval extent = of_all ? time_interval{of_all->first, of_all->second} : analysis::extent_of(spikes);
   run_released(call, [&](const execution& where) {
-    found.done.take(analyze(spikes, found.request.options, where), found.request.options, extent);
+    found.done.take(analyze(spikes, found.request.options, where), found.request.options);
     record.input_sha256 = sha256_of_spikes(spikes);
   });
   return found;

@@ -7,13 +7,11 @@
 #include <spikemine/generate.hpp>
 #include <spikemine/read.hpp>
 
-#include "analysis/prepare.hpp"
-#include "api/batch/result_folder.hpp"
+#include "core/output_file.hpp"
 #include "core/text.hpp"
 #include "datasets/limits.hpp"
 #include "datasets/plate.hpp"
 #include "datasets/reading.hpp"
-#include "datasets/selection.hpp"
 #include "datasets/text/words.hpp"
 #include "python/bindings.hpp"
 
@@ -158,7 +156,8 @@ recording read_arrays(const std::string& name, const nb::list& given_channels, c
     for (const part& each : parts) reader.add(each);
     std::move(reader).finish();
     if (!states_wells) datasets::find_wells(datasets::well_labels::if_plain, into);
-    spikes = datasets::select(std::move(into).finish().spikes, options.keep);
+    spikes = std::move(into).finish().spikes;
+    if (options.keep != selection()) spikes = select(spikes, options.keep);
   });
   return spikes;
 }
@@ -189,23 +188,11 @@ std::string role_of(const std::string& name) {
   return role == time ? "time" : (role == channel || role == unit ? "channel" : "");
 }
 
-/// The spikes, and their extent as `analysed_recording::take` needs it: a choice of times shortens it, and one of
-/// channels does not. "extent_ns" is that of all channels, if `spikes` lacks some.
-nb::tuple select_spikes(const recording& spikes, const nb::dict& given, nb::handle call) {
-  const auto before = get<std::optional<std::pair<tick, tick>>>(given, "extent_ns");
-  selection keep = read_options_from(given).keep;
-  time_interval extent;
+recording select_spikes(const recording& spikes, const nb::dict& given, nb::handle call) {
+  const selection keep = read_options_from(given).keep;
   recording kept;
-  run_released(call, [&](const execution&) {
-    kept = datasets::select(spikes, {.from = keep.from, .to = keep.to});
-    const auto within = [&](tick time) {
-      return std::clamp(time, keep.from.value_or(-max_time), keep.to.value_or(max_time + 1));
-    };
-    extent = before ? time_interval{within(before->first), within(before->second)} : analysis::extent_of(kept);
-    keep.from = keep.to = std::nullopt;
-    kept = datasets::select(std::move(kept), keep);
-  });
-  return nb::make_tuple(std::move(kept), nb::make_tuple(extent.from, extent.to));
+  run_released(call, [&](const execution&) { kept = select(spikes, keep); });
+  return kept;
 }
 
 nb::tuple generate(const std::string& kind, const nb::dict& given, nb::handle call) {

@@ -166,7 +166,7 @@ std::string write_raster(const recording& spikes, const analysis_options& option
   return json::object({{"from_s", in_s(part.from)},
                        {"to_s", in_s(part.to)},
                        {"step_s", in_s(packed_times::step)},
-                       {"last_spike_s", in_s(extent_of(spikes).to)},
+                       {"last_spike_s", in_s(spikes.extent().to)},
                        {"excluded", excluded.json()}});
 }
 

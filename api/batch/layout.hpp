@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "api/batch/inputs.hpp"
-#include "api/batch/side_table.hpp"
 #include "core/table.hpp"
+#include "datasets/side_table.hpp"
 
 namespace spikemine {
 

@@ -12,7 +12,6 @@
 #include <spikemine/read.hpp>
 #include <spikemine/version.hpp>
 
-#include "analysis/prepare.hpp"
 #include "analysis/report/report.hpp"
 #include "analysis/tables.hpp"
 #include "api/analyze.hpp"
@@ -21,7 +20,6 @@
 #include "core/output_file.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "datasets/selection.hpp"
 #include "datasets/source.hpp"
 
 namespace spikemine {
@@ -74,9 +72,8 @@ std::vector<std::string> paths_of(const std::string& input, std::span<const std:
 
 }  // namespace
 
-void analysed_recording::take(analysis_result found, const analysis_options& options, time_interval extent) {
+void analysed_recording::take(analysis_result found, const analysis_options& options) {
   result = std::move(found);
-  result.duration = analysis::time_left(extent, analysis::excluded_times(result.spikes, options));
   result.warnings.insert(result.warnings.begin(), record.warnings.begin(), record.warnings.end());
   record.warnings = result.warnings;
   record.wells = analysis::wells_table(result, options);
@@ -91,18 +88,14 @@ analysed_recording analyze_file(const std::string& path, const analysis_request&
     done.record.warnings.emplace_back(message);
     where.host().warn(message);
   };
-  read_options all_channels = request.reading;
-  all_channels.keep = {.from = request.reading.keep.from, .to = request.reading.keep.to};
-  recording_file file = read_recording(path, all_channels, reading);
-  const time_interval extent = analysis::extent_of(file.spikes);
-  file.spikes = datasets::select(std::move(file.spikes), request.reading.keep);
+  const recording_file file = read_recording(path, request.reading, reading);
   const std::optional<std::string> of_files = sha256_of_files(file.files, where.host());
   done.record.input_sha256 = of_files ? *of_files : sha256_of_spikes(file.spikes);
   for (const std::string& each : of_files ? file.files : std::vector<std::string>())
     done.record.files.push_back(fs::absolute(each).lexically_normal().lexically_relative(holder_of(path)));
   done.read_seconds = watch.seconds();
 
-  done.take(analyze_on(where, file.spikes, request.options), request.options, extent);
+  done.take(analyze_on(where, file.spikes, request.options), request.options);
   return done;
 }
 
@@ -167,14 +160,6 @@ void prepare_folder(const fs::path& folder) {
     throw input_error(message);
   }
   output_file::remove_abandoned(folder);
-}
-
-void check_not_input(const fs::path& output, std::span<const std::string> inputs) {
-  std::error_code missing;
-  if (std::ranges::none_of(inputs, [&](const std::string& input) { return fs::equivalent(output, input, missing); }))
-    return;
-  throw input_error(
-      fmt::format("{} is an input and will not be overwritten; choose another folder", printable(output.string())));
 }
 
 }  // namespace spikemine

@@ -27,9 +27,8 @@ struct analysed_recording {
   run_record record;
   double read_seconds = 0;
 
-  /// Makes `found` the result, and completes the record, which has the warnings from reading. `extent` is that of all
-  /// channels: a well that is chosen alone was recorded for as long as the plate, however few its spikes.
-  void take(analysis_result found, const analysis_options& options, time_interval extent);
+  /// Makes `found` the result, and completes the record, which has the warnings from reading.
+  void take(analysis_result found, const analysis_options& options);
 };
 
 /// Reads and analyses one recording, and writes nothing.
@@ -49,8 +48,5 @@ void check_folder(const std::filesystem::path& folder);
 
 /// Makes `folder`, and removes what a killed process left unfinished in it.
 void prepare_folder(const std::filesystem::path& folder);
-
-/// Throws `input_error` if `output` is one of `inputs`.
-void check_not_input(const std::filesystem::path& output, std::span<const std::string> inputs);
 
 }  // namespace spikemine

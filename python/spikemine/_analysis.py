@@ -129,7 +129,6 @@ def analyze(
             "name": recording._name,
             "files": recording._files,
             "warnings": recording._warnings,
-            "extent_ns": recording._extent_ns,
             "options_json": json.dumps(options, default=str),
             "command": f"spikemine.analyze(recording, {', '.join(f'{key}={value}' for key, value in options.items())})",
         }

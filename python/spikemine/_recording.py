@@ -1,5 +1,6 @@
 """Recordings, and the ways to get one."""
 
+import numbers
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -23,18 +24,12 @@ class Recording:
     """Spikes on labelled channels, in whole nanoseconds. `read` and `generate` make one, and it never changes."""
 
     def __init__(
-        self,
-        spikes: _core.Spikes,
-        name: str,
-        files: Iterable[Path] = (),
-        warnings: Iterable[str] = (),
-        extent_ns: tuple[int, int] | None = None,
+        self, spikes: _core.Spikes, name: str, files: Iterable[Path] = (), warnings: Iterable[str] = ()
     ) -> None:
         self._spikes = spikes
         self._name = name
         self._files = list(files)
         self._warnings = list(warnings)
-        self._extent_ns = extent_ns  # that of all channels, once some have been left out
 
     def __len__(self) -> int:
         """The number of spikes."""
@@ -155,24 +150,18 @@ def read(
         "to_s": to_s,
     }
 
+    def given(names: Iterable[str]) -> list[str]:
+        # A time of 0 is a choice too.
+        return [name for name in names if options[name] or isinstance(options[name], numbers.Real)]
+
     def refuse(names: Iterable[str], reason: str) -> None:
-        if given := [name for name in names if options[name] not in (None, "", [])]:
-            raise InputError(f"{given[0]} {reason}; leave it out")
+        if refused := given(names):
+            raise InputError(f"{refused[0]} {reason}; leave it out")
 
-    def selected(whole: Recording) -> Recording:
-        chooses_channels = any(options[name] for name in by_label)
-        if from_s is None and to_s is None and not chooses_channels:
-            return whole
-        spikes, extent_ns = whole._spikes.select(options | {"extent_ns": whole._extent_ns}, call)
-        is_part = chooses_channels or whole._extent_ns is not None
-        return Recording(spikes, whole._name, whole._files, whole._warnings, extent_ns if is_part else None)
-
-    by_label = "channels", "exclude_channels", "wells", "units"
-    everything: dict[str, Any] = {name: [] for name in by_label} | {"from_s": None, "to_s": None}
     with Call({"threads": threads, "progress": progress}) as call:
         if isinstance(source, str | os.PathLike):
-            spikes, files = _core.read_file(source, options | everything, call)
-            return selected(Recording(spikes, str(Path(source).absolute()), files, call.warnings))
+            spikes, files = _core.read_file(source, options, call)
+            return Recording(spikes, str(Path(source).absolute()), files, call.warnings)
         refuse(["format", "variables"], "is for files")
         if not isinstance(source, pd.DataFrame):
             refuse(["columns"], "is for files and frames")
@@ -180,14 +169,16 @@ def read(
             raise InputError("for a frame, columns must be a dict such as {'time': 't', 'channel': 'cell'}")
         if isinstance(source, Recording):
             refuse(["time_unit", "sample_rate"], "cannot change a recording that has been read")
-            return selected(source)
+            if not given(options):
+                return source
+            return Recording(source._spikes.select(options, call), source._name, source._files, source._warnings)
         name, listed, parts, states_wells, doubts = take_apart(source, columns if isinstance(columns, Mapping) else {})
         if any(part.unit for part in parts):
             refuse(["time_unit", "sample_rate"], f"is for bare numbers, and the times of {name} have a unit")
         for doubt in doubts:
             call.warn(doubt)
-        spikes = _core.read_arrays(name, listed, parts, states_wells, options | everything, call)
-        return selected(Recording(spikes, "Spikes from Python", (), call.warnings))
+        spikes = _core.read_arrays(name, listed, parts, states_wells, options, call)
+        return Recording(spikes, "Spikes from Python", (), call.warnings)
 
 
 def _wanted(name: str, values: Labels | None) -> list[str]:

@@ -102,6 +102,20 @@ TEST_CASE("a selection keeps channels, wells and a stretch of time", "[datasets]
   CHECK_THAT(refusal(text, {.keep = {.from = second, .to = second}}), contains("must come before"));
 }
 
+TEST_CASE("selections give the same extent in any order, and it takes no part in equality", "[datasets]") {
+  const recording plate({{"a", "A1"}, {"a", "B1"}, {"b", "B1"}}, {1, 4, 5, 8, 11}, {0, 1, 2, 0, 0});
+  const std::array<selection, 4> choices{{{.wells = {"B1"}}, {.exclude_channels = {"b"}}, {.from = 2}, {.to = 10}}};
+  std::array order{0, 1, 2, 3};
+  do {
+    recording part = plate;
+    for (const int choice : order) part = select(part, choices[choice]);
+    CHECK(part.extent() == time_interval{4, 8});
+    CHECK(part == recording({{"a", "B1"}}, {4}, {0}));
+  } while (std::ranges::next_permutation(order).found);
+  CHECK(select(plate, choices[0]).extent() == time_interval{1, 11});
+  CHECK(select(plate, {.from = 20}).extent() == time_interval{});
+}
+
 std::uint64_t checksum(const recording& spikes) {
   std::uint64_t sum = 0;
   for (std::size_t i = 0; i < spikes.size(); ++i) sum = mix(sum + spikes.times()[i]) + spikes.channel_ids()[i];

@@ -1,3 +1,5 @@
+import functools
+import itertools
 import json
 from html.parser import HTMLParser
 
@@ -55,8 +57,12 @@ def test_a_well_chosen_alone_keeps_the_duration_of_the_plate(cli, tmp_path):
         assert duration(spikemine.read(source, wells="B1")) == 10
         assert duration(spikemine.read(source, wells="B1", to_s=9)) == 7
     assert cli.json("analyze", path, "--well", "B1", "--to", 9, "-o", tmp_path / "out")["wells"][0]["duration_s"] == 7
-    assert duration(spikemine.read(spikemine.read(path, wells="B1"), from_s=2)) == 9
-    assert duration(spikemine.read(spikemine.read(path, wells="A1"), to_s=7)) == 6
+    choices = [{"wells": "B1"}, {"exclude_channels": "b"}, {"from_s": 0}, {"from_s": 2}, {"to_s": 10}]
+    for order in itertools.permutations(choices):
+        assert duration(functools.reduce(lambda part, choice: spikemine.read(part, **choice), order, path)) == 4
+    words = path, "--well", "B1", "--exclude-channels", "b", "--from", 2, "--to", 10
+    assert cli.json("analyze", *words, "-o", tmp_path / "out")["wells"][0]["duration_s"] == 4
+    assert cli.json("info", *words)["per_channel"][0]["rate_hz"] == 1 / 4
 
 
 def test_saving_does_not_replace_the_recording(sym26, tmp_path):

@@ -13,14 +13,6 @@
 
 namespace spikemine {
 
-/// The times with `from <= time < to`.
-struct time_interval {
-  tick from = 0;
-  tick to = 0;
-
-  auto operator<=>(const time_interval&) const = default;
-};
-
 struct analysis_options {
   /// Delays are searched in bins of 1 ms, from the one that holds `min_delay` to the one that holds `max_delay`.
   tick min_delay = millisecond;

@@ -26,8 +26,10 @@ struct recording_summary {
   std::optional<tick> last_spike;
   /// Silent ones too.
   std::vector<well_summary> wells;
+  /// The length of `recording::extent`.
+  tick duration = 0;
 
-  /// The rate of `count` spikes between the first spike and the last; nothing if no time passes between them.
+  /// The rate of `count` spikes over the `duration`; nothing if that is 0.
   std::optional<double> rate_hz(std::uint64_t count) const;
 };
 

@@ -34,6 +34,26 @@ struct channel {
   bool operator==(const channel&) const = default;
 };
 
+/// One fact of a plate map, such as that the "treatment" of well A1 is "TTX".
+struct well_attribute {
+  /// Empty when the recording is one culture.
+  std::string well;
+  std::string name;
+  std::string value;
+
+  bool operator==(const well_attribute&) const = default;
+};
+
+/// What a file says of its recording, besides spikes, wells and triggers.
+struct recording_notes {
+  /// A recording has them in natural order of well, and then by name.
+  std::vector<well_attribute> plate_map;
+  /// Times that are marked as invalid, or were not observed. A recording has them in order, and none touching another.
+  std::vector<time_interval> invalid_times;
+
+  bool operator==(const recording_notes&) const = default;
+};
+
 /// Spikes as one stream, ordered by time and then by channel. A spike that was listed twice is kept twice.
 class recording {
  public:
@@ -46,7 +66,7 @@ class recording {
   /// natural order of label and then well, and those that agree in both become one. A channel may have no spike.
   /// `wells` need only name those that have no channel.
   recording(std::vector<channel> channels, std::vector<tick> times, std::vector<channel_id> channel_ids,
-            std::vector<std::string> wells = {}, std::vector<tick> triggers = {});
+            std::vector<std::string> wells = {}, std::vector<tick> triggers = {}, recording_notes notes = {});
 
   std::span<const channel> channels() const { return channels_; }
   std::span<const tick> times() const { return times_; }
@@ -59,17 +79,29 @@ class recording {
   /// When a stimulus or another outside event was marked, in order.
   std::span<const tick> triggers() const { return triggers_; }
 
+  const recording_notes& notes() const { return notes_; }
+
+  /// The times of the first spike and the last. Channels that a selection left out still count, as a well that is
+  /// chosen alone was recorded for as long as its plate.
+  time_interval extent() const;
+
   /// The number of spikes on each channel.
   std::vector<std::size_t> spike_counts() const;
 
-  bool operator==(const recording&) const = default;
+  /// Compares all but the `extent`, which a file of the spikes would not keep.
+  bool operator==(const recording& other) const;
 
  private:
+  friend struct recording_part;
+
   std::vector<channel> channels_;
   std::vector<tick> times_;
   std::vector<channel_id> channel_ids_;
   std::vector<std::string> wells_;
   std::vector<tick> triggers_;
+  recording_notes notes_;
+  /// The spikes of the channels that were left out. A later choice of times finds its extent among them too.
+  std::vector<tick> other_times_;
 };
 
 }  // namespace spikemine

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 
 namespace spikemine {
@@ -13,5 +14,13 @@ inline constexpr tick second = 1'000'000'000;
 
 /// No time or duration is larger than this in magnitude (73 years), so that sums and differences of a few fit a tick.
 inline constexpr tick max_time = tick{1} << 61;
+
+/// The times with `from <= time < to`.
+struct time_interval {
+  tick from = 0;
+  tick to = 0;
+
+  auto operator<=>(const time_interval&) const = default;
+};
 
 }  // namespace spikemine

@@ -18,7 +18,12 @@ struct selection {
   /// Spikes with from <= time < to are kept, at the times they had.
   std::optional<tick> from;
   std::optional<tick> to;
+
+  bool operator==(const selection&) const = default;
 };
+
+/// The part of `spikes` that `keep` asks for. A channel or well that is kept stays even if no spike of it does.
+recording select(const recording& spikes, const selection& keep);
 
 /// What a file does not say about itself. Most files need none of it.
 struct read_options {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <spikemine/findings.hpp>
+#include <spikemine/time.hpp>
 
 namespace spikemine {
 

@@ -1,4 +1,4 @@
-#include "api/batch/side_table.hpp"
+#include "datasets/side_table.hpp"
 
 #include <fmt/core.h>
 

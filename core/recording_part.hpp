@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <spikemine/recording.hpp>
+
+namespace spikemine {
+
+/// What to keep of a recording.
+struct recording_part {
+  /// Whether each channel is kept.
+  std::vector<bool> channels;
+  /// Those that stay even if none of their channels does.
+  std::vector<std::string> wells;
+  time_interval times;
+
+  /// Parts that are taken one after another give the same recording, and the same extent, in any order.
+  recording of(const recording& whole) const;
+};
+
+}  // namespace spikemine
