@@ -38,7 +38,9 @@ read_options read_options_in(const arguments& args) {
                    .wells = items_of(args, "well"),
                    .units = items_of(args, "units"),
                    .from = args.duration("from", second),
-                   .to = args.duration("to", second)}};
+                   .to = args.duration("to", second)},
+          .encoding = args.text("encoding").value_or(""),
+          .pool_units = args.given("pool-units")};
 }
 
 option_list input_options() {
@@ -52,6 +54,8 @@ option_list input_options() {
            "in a MATLAB or .npz file: the spike trains, or the times and the channels; in MCS HDF5: the stream"},
           {"time-unit", "s|ms|us|ns", "the unit of the file's times"},
           {"sample-rate", "HZ", "the file's times are sample numbers at this rate"},
+          {"encoding", "NAME", "of text files, such as shift_jis or cp1251 (default: UTF-8, UTF-16 or Latin-1)"},
+          {"pool-units", "", "keep the sorted units of an electrode as one train"},
           {.name = "channels", .value = "LIST", .help = "keep only these channels", .repeatable = true},
           {.name = "exclude-channels", .value = "LIST", .help = "leave these channels out", .repeatable = true},
           {.name = "well", .value = "LIST", .help = "keep only these wells", .repeatable = true},

@@ -21,17 +21,27 @@ std::string_view take_number(std::string_view& text) {
   return digits;
 }
 
-/// The bytes of the character that `text` starts with; 0 if that is a control character or not UTF-8.
-std::size_t printable_length(std::string_view text) {
+/// The bytes of the character that `text` starts with; 0 if it is not well formed (table 3-7 of the Unicode standard).
+std::size_t character_length(std::string_view text) {
   const auto byte = [&](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0U; };
   const unsigned lead = byte(0);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
-  if (lead < 0xc2 || lead > 0xf4 || (lead == 0xc2 && byte(1) < 0xa0)) return 0;
+  if (lead < 0x80) return 1;
+  const bool is_overlong = lead < 0xc2 || (lead == 0xe0 && byte(1) < 0xa0) || (lead == 0xf0 && byte(1) < 0x90);
+  const bool is_surrogate = lead == 0xed && byte(1) >= 0xa0;
+  const bool is_past_unicode = lead > 0xf4 || (lead == 0xf4 && byte(1) >= 0x90);
+  if (is_overlong || is_surrogate || is_past_unicode) return 0;
   const std::size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
   for (std::size_t i = 1; i < length; ++i) {
     if ((byte(i) & 0xc0) != 0x80) return 0;
   }
   return length;
+}
+
+/// Like `character_length`, but also 0 for a control character, and for U+FFFE and U+FFFF, which XML forbids.
+std::size_t printable_length(std::string_view text) {
+  const std::string_view character = text.substr(0, character_length(text));
+  const bool is_control = character < " " || (character >= "\x7f" && character < "\u00a0");
+  return is_control || character == "\xef\xbf\xbe" || character == "\xef\xbf\xbf" ? 0 : character.size();
 }
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -83,6 +93,16 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
   }
   return lowered;
+}
+
+std::size_t utf8_prefix(std::string_view text) {
+  std::size_t prefix = 0;
+  while (prefix < text.size()) {
+    const std::size_t length = character_length(text.substr(prefix));
+    if (length == 0) break;
+    prefix += length;
+  }
+  return prefix;
 }
 
 std::string printable(std::string_view text) {

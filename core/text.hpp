@@ -16,7 +16,10 @@ std::string_view trim(std::string_view text);
 /// With ASCII letters in lower case.
 std::string lower_case(std::string_view text);
 
-/// Safe to show on a terminal: control characters and bytes that are not UTF-8 are written as \xNN.
+/// The length of the well-formed UTF-8 that `text` starts with.
+std::size_t utf8_prefix(std::string_view text);
+
+/// Safe to show on a terminal: control characters, and bytes that are no character in UTF-8, are written as \xNN.
 std::string printable(std::string_view text);
 
 /// `printable`, and safe within an XML or HTML element or attribute.

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "datasets/binary/hdf5_file.hpp"
 #include "datasets/plate.hpp"
+#include "datasets/text/guessed_text.hpp"
 
 namespace spikemine::datasets {
 
@@ -86,7 +87,7 @@ bool is_recording_folder(const std::string& path) {
 }
 
 recording_file read_file(const std::string& path, const read_options& options, job& work) {
-  source input(path);
+  source input(path, options.encoding);
   reading into(input, options, work);
   const format& kind = format_of(input, options);
   if (!options.columns.empty() && !kind.takes_columns) {
@@ -97,6 +98,7 @@ recording_file read_file(const std::string& path, const read_options& options, j
                            kind.name));
   }
   kind.read(input, into);
+  warn_of_guessed_labels(input, into);
   if (!kind.finds_wells) find_wells(well_labels::if_plain, into);
   recording_file file = std::move(into).finish();
   file.format = kind.name;

@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "core/time_text.hpp"
 #include "datasets/limits.hpp"
+#include "datasets/plate.hpp"
 #include "datasets/text/encoding.hpp"
 
 namespace spikemine::datasets {
@@ -60,7 +61,7 @@ void reading::warn(std::string_view message) const {
 source reading::open(const std::filesystem::path& path) {
   work_.check_stop();
   result_.files.push_back(path);
-  return source(path);
+  return source(path, options_.encoding);
 }
 
 time_scale reading::scale(std::optional<time_scale> stated, unit_origin origin) {
@@ -93,6 +94,11 @@ channel_id reading::channel_of(std::string_view label, std::string_view well) {
                     in_quotes(label)));
   }
   return id;
+}
+
+channel_id reading::channel_of_unit(std::string_view electrode, std::string_view unit, std::string_view well) {
+  if (unit.empty() || options_.pool_units) return channel_of(electrode, well);
+  return channel_of(label_in_group(electrode, unit), well);
 }
 
 void reading::make_room(std::size_t more) {

@@ -47,6 +47,9 @@ class reading {
 
   /// The channel of this label and well, which is added if it is new.
   channel_id channel_of(std::string_view label, std::string_view well = {});
+  /// The channel of a unit that is numbered within its electrode, labelled ELECTRODE_UNIT. It is the electrode's own if
+  /// `unit` is empty or the options pool units.
+  channel_id channel_of_unit(std::string_view electrode, std::string_view unit, std::string_view well = {});
   channel& operator[](channel_id id) { return channels_[id]; }
   std::size_t channel_count() const { return channels_.size(); }
 

@@ -19,7 +19,9 @@ constexpr std::size_t head_bytes = 256 << 10;
 
 }  // namespace
 
-source::source(const fs::path& path) : path_(path), name_(path == "-" ? "standard input" : printable(path.string())) {
+source::source(const fs::path& path, std::string encoding)
+    : path_(path), name_(path == "-" ? "standard input" : printable(path.string())), encoding_(std::move(encoding)) {
+  check_encoding(encoding_);
   std::error_code ignored;
   if (path != "-" && fs::is_directory(path, ignored)) return;
   stream_ = open_file(path, name_);
@@ -31,11 +33,12 @@ source::source(const fs::path& path) : path_(path), name_(path == "-" ? "standar
     plain_size_ = fs::file_size(path, ignored);
   }
 
-  text_decoder decoder(held_);
+  text_decoder decoder(held_, encoding_);
   is_text_ = decoder.is_text();
   if (!is_text_) return;
   std::string bytes = held_;
   decoder.decode(bytes, !has_more, head_text_);
+  has_guessed_text_ = decoder.met_bad_bytes();
   if (const std::size_t end = head_text_.rfind('\n'); has_more && end != std::string::npos) head_text_.resize(end + 1);
 }
 

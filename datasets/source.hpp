@@ -17,7 +17,8 @@ namespace spikemine::datasets {
 /// at any number of times before it is read.
 class source : public byte_stream {
  public:
-  explicit source(const std::filesystem::path& path);
+  /// `encoding` is as in `read_options`. Throws if it is unknown.
+  explicit source(const std::filesystem::path& path, std::string encoding = {});
 
   const std::filesystem::path& path() const { return path_; }
   /// For messages.
@@ -38,6 +39,10 @@ class source : public byte_stream {
   /// The whole lines of `head()` as `text_stream` would give them; empty for a file that is not text.
   std::string_view head_text() const { return head_text_; }
   bool is_text() const { return is_text_; }
+  const std::string& encoding() const { return encoding_; }
+  /// Whether some of the text so far was not UTF-8, and was taken for Latin-1.
+  bool has_guessed_text() const { return has_guessed_text_; }
+  void note_guessed_text() { has_guessed_text_ = true; }
   /// `head_text()` as rows and cells.
   const text_sample& sample() const;
 
@@ -57,12 +62,14 @@ class source : public byte_stream {
  private:
   std::filesystem::path path_;
   std::string name_;
+  std::string encoding_;
   std::unique_ptr<byte_stream> stream_;
   std::optional<std::uint64_t> plain_size_;
   std::string held_;  // the bytes before those of `stream_`
   std::size_t handed_out_ = 0;
   std::string head_text_;
   bool is_text_ = false;
+  bool has_guessed_text_ = false;
   mutable std::optional<text_sample> sample_;
 };
 

@@ -50,7 +50,9 @@ read_options read_options_from(const nb::dict& options) {
                    .wells = get<names>(options, "wells"),
                    .units = get<names>(options, "units"),
                    .from = get_duration(options, "from_s", second),
-                   .to = get_duration(options, "to_s", second)}};
+                   .to = get_duration(options, "to_s", second)},
+          .encoding = get<std::string>(options, "encoding"),
+          .pool_units = get<bool>(options, "pool_units")};
 }
 
 nb::tuple read_file(const std::filesystem::path& path, const nb::dict& given, nb::handle call) {

@@ -35,8 +35,8 @@ bool holds_train(const text_sample& sample) {
 bool recognises(source& input) {
   // Alone, a file of rows such as "12,5" is sooner a table than times with decimal commas.
   if (!input.is_folder()) return holds_train(input.sample()) && holds_train(text_sample(input.head_text(), separator));
-  return std::ranges::any_of(input.files(), [](const fs::path& path) {
-    return holds_train(text_sample(source(path).head_text(), separator));
+  return std::ranges::any_of(input.files(), [&](const fs::path& path) {
+    return holds_train(text_sample(source(path, input.encoding()).head_text(), separator));
   });
 }
 

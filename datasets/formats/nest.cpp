@@ -31,10 +31,10 @@ bool is_nest_file(const source& file) {
 }
 
 bool recognises(source& input) {
-  return is_nest_file(input) || std::ranges::any_of(input.files(), [](const fs::path& path) {
+  return is_nest_file(input) || std::ranges::any_of(input.files(), [&](const fs::path& path) {
            const std::string name = lower_case(path.filename().string());
            return (name.find(".gdf") != std::string::npos || name.find(".dat") != std::string::npos) &&
-                  is_nest_file(source(path));
+                  is_nest_file(source(path, input.encoding()));
          });
 }
 

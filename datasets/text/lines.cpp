@@ -62,7 +62,7 @@ std::optional<text_line> line_cursor::next() {
   return line;
 }
 
-text_stream::text_stream(source& input) : input_(input), decoder_(input.head()) {
+text_stream::text_stream(source& input) : input_(input), decoder_(input.head(), input.encoding()) {
   if (!input.is_text()) input.fail("this is not a text file, as its format requires");
 }
 
@@ -76,6 +76,7 @@ bool text_stream::next_block(text_block& block) {
     }
     ended_ = !input_.append_to(undecoded_, std::clamp(block.text.size(), block_bytes, longest_line / 16));
     decoder_.decode(undecoded_, ended_, block.text);
+    if (decoder_.met_bad_bytes()) note_bad_bytes(block.text);
     length = ended_ ? block.text.size() : whole_lines(block.text);
   }
   unfinished_line_.assign(block.text, length);
@@ -85,6 +86,14 @@ bool text_stream::next_block(text_block& block) {
   for (const char c : block.text) breaks += c == '\n' ? 1 : 0;
   next_number_ += breaks;
   return length > 0;
+}
+
+void text_stream::note_bad_bytes(std::string_view text) {
+  if (input_.encoding().empty()) return input_.note_guessed_text();
+  const std::string_view before = text.substr(0, text.find(replacement_character));
+  input_.fail(next_number_ + std::ranges::count(before, '\n'),
+              fmt::format("this line has bytes that are not {}; give --encoding the one that the file was saved in",
+                          in_quotes(input_.encoding())));
 }
 
 void for_each_row(source& input, char separator, std::uint64_t first_line,

@@ -59,6 +59,8 @@ class text_stream {
   bool next_block(text_block& block);
 
  private:
+  void note_bad_bytes(std::string_view text);
+
   source& input_;
   text_decoder decoder_;
   std::string undecoded_;

@@ -116,6 +116,8 @@ def read(
     variables: str | Sequence[str] | None = None,
     time_unit: Literal["s", "ms", "us", "ns"] | None = None,
     sample_rate: float | None = None,
+    encoding: str | None = None,
+    pool_units: bool = False,
     channels: Labels | None = None,
     exclude_channels: Labels | None = None,
     wells: Labels | None = None,
@@ -131,7 +133,8 @@ def read(
     list of Neo SpikeTrains, a SpikeInterface sorting or a `Recording`. Bare numbers in memory are seconds, unless
     `time_unit` or `sample_rate` says otherwise.
 
-    `columns` names those of a table, as {"time": "t", "channel": "cell"}; `format` and `variables` are for files.
+    `columns` names those of a table, as {"time": "t", "channel": "cell"}; `format`, `variables`, `encoding` (of
+    text) and `pool_units` (an electrode's sorted units stay one train) are for files.
     The rest select: by channel, by well, by a sorter's label such as "good" (`units`), and from_s <= time < to_s.
     """
     options = {
@@ -142,6 +145,8 @@ def read(
         "variables": labels(variables or ()),
         "time_unit": time_unit,
         "sample_rate": None if sample_rate is None else real("sample_rate", sample_rate),
+        "encoding": "" if encoding is None else str(encoding),
+        "pool_units": bool(pool_units),
         "channels": _wanted("channels", channels),
         "exclude_channels": labels(() if exclude_channels is None else exclude_channels),
         "wells": _wanted("wells", wells),
@@ -150,9 +155,12 @@ def read(
         "to_s": to_s,
     }
 
+    def is_number(value: object) -> bool:
+        return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
     def given(names: Iterable[str]) -> list[str]:
         # A time of 0 is a choice too.
-        return [name for name in names if options[name] or isinstance(options[name], numbers.Real)]
+        return [name for name in names if options[name] or is_number(options[name])]
 
     def refuse(names: Iterable[str], reason: str) -> None:
         if refused := given(names):
@@ -162,7 +170,7 @@ def read(
         if isinstance(source, str | os.PathLike):
             spikes, files = _core.read_file(source, options, call)
             return Recording(spikes, str(Path(source).absolute()), files, call.warnings)
-        refuse(["format", "variables"], "is for files")
+        refuse(["format", "variables", "encoding", "pool_units"], "is for files")
         if not isinstance(source, pd.DataFrame):
             refuse(["columns"], "is for files and frames")
         elif columns is not None and not isinstance(columns, Mapping):

@@ -40,6 +40,10 @@ struct read_options {
   /// In place of `time_unit`: times are sample numbers at this rate in Hz. Overrides the file.
   std::optional<double> sample_rate;
   selection keep;
+  /// For text, by a name that iconv knows, such as "shift_jis". Empty: UTF-8, UTF-16 or Latin-1.
+  std::string encoding;
+  /// Whether the sorted units of an electrode stay one train. Otherwise each is a channel, labelled CHANNEL_UNIT.
+  bool pool_units = false;
 };
 
 /// A recording, and how its file was understood.
