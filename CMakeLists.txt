@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(spikemine VERSION 0.1.0 LANGUAGES C CXX)  # C: FindHDF5 needs it
+project(spikemine VERSION 0.2.0 LANGUAGES C CXX)  # C: FindHDF5 needs it
 
 option(SPIKEMINE_CUDA "Build the GPU back ends when nvcc is found" ON)
 option(SPIKEMINE_PORTABLE "Link statically, so that the program runs on other machines" OFF)
@@ -17,11 +17,13 @@ add_subdirectory(core)
 add_subdirectory(datasets)
 add_subdirectory(mining)
 add_subdirectory(snp)
+add_subdirectory(analysis)
 if(SPIKEMINE_HAS_CUDA)
   add_subdirectory(cuda)
 endif()
-add_subdirectory(analysis)
+add_subdirectory(results)
 add_subdirectory(api)
+add_subdirectory(study)
 add_subdirectory(bench)
 add_subdirectory(cli)
 if(SPIKEMINE_PYTHON)

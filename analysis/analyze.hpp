@@ -1,24 +1,19 @@
 #pragma once
 
-#include <functional>
-#include <memory>
+#include <string>
 
 #include <spikemine/findings.hpp>
 
+#include "analysis/step.hpp"
 #include "core/job.hpp"
-#include "mining/lags/peak_finder.hpp"
 
 namespace spikemine::analysis {
 
-/// Where the correlograms are counted.
-struct counting_device {
-  /// Told, once and first, about how long the host's threads would count.
-  std::function<void(double seconds)> expect;
-  std::function<std::unique_ptr<peak_finder>(const event_stream&)> finder_for;
-};
-
-/// Everything but `analysis_result::run`.
+/// Runs the steps over each well. Gives everything but `analysis_result::run`.
 analysis_result analyze_recording(const recording& spikes, const analysis_options& options,
                                   const counting_device& device, job& host);
+
+/// All that decides the results besides the spikes: the steps with their revisions, their columns, and the options.
+std::string fingerprint(const analysis_options& options);
 
 }  // namespace spikemine::analysis

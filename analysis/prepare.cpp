@@ -2,25 +2,28 @@
 
 #include <algorithm>
 
-#include "analysis/lag_test.hpp"
+#include "analysis/grid.hpp"
+#include "analysis/lags/lag_test.hpp"
 #include "core/intervals.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 
 namespace spikemine::analysis {
 namespace {
 
 constexpr std::int64_t most_shifted_bins = 50;
 
-/// A recording with the same channels, whose spikes are those that `move(index)` gives a time.
-recording remade(const recording& spikes, auto move) {
+/// The recording's copy, its trains before and after thinning, and what a step adds.
+constexpr std::uint64_t bytes_per_spike = 64;
+
+/// A recording with the same channels, and the spikes for which `keeps(index)`, which is asked in order.
+recording filtered(const recording& spikes, auto keeps) {
   std::vector<tick> times;
   std::vector<channel_id> ids;
   times.reserve(spikes.size());
   ids.reserve(spikes.size());
   for (std::size_t i = 0; i < spikes.size(); ++i) {
-    if (const std::optional<tick> time = move(i)) {
-      times.push_back(*time);
+    if (keeps(i)) {
+      times.push_back(spikes.times()[i]);
       ids.push_back(spikes.channel_ids()[i]);
     }
   }
@@ -34,29 +37,25 @@ std::uint64_t seed_for(std::uint64_t seed, std::string_view name) {
   return mix(seed);
 }
 
-std::size_t well_number(const recording& spikes, const channel& of) {
-  return std::ranges::lower_bound(spikes.wells(), of.well, natural_less) - spikes.wells().begin();
-}
-
-}  // namespace
-
+/// In order, and none touching another.
 std::vector<time_interval> excluded_times(const recording& spikes, const analysis_options& options) {
   std::vector<time_interval> given = options.exclude_times;
   for (const tick trigger : spikes.triggers()) given.push_back({trigger, trigger + options.exclude_after_triggers});
   return merged(std::move(given));
 }
 
+/// The distinct spikes outside the `excluded_times`.
 recording spikes_outside(const recording& spikes, std::span<const time_interval> excluded) {
   const auto times = spikes.times();
   const auto ids = spikes.channel_ids();
-  return remade(spikes, [&](std::size_t i) -> std::optional<tick> {
+  return filtered(spikes, [&](std::size_t i) {
     while (!excluded.empty() && excluded.front().to <= times[i]) excluded = excluded.subspan(1);
-    if (!excluded.empty() && excluded.front().from <= times[i]) return std::nullopt;
-    if (i > 0 && times[i] == times[i - 1] && ids[i] == ids[i - 1]) return std::nullopt;
-    return times[i];
+    if (!excluded.empty() && excluded.front().from <= times[i]) return false;
+    return i == 0 || times[i] != times[i - 1] || ids[i] != ids[i - 1];
   });
 }
 
+/// At most `count` spikes of each well, drawn without favour. A well's draw does not depend on the other wells.
 recording thinned(const recording& spikes, std::uint64_t count, std::uint64_t seed) {
   struct draw {
     random_source random;
@@ -66,7 +65,7 @@ recording thinned(const recording& spikes, std::uint64_t count, std::uint64_t se
   std::vector<draw> draws;
   std::vector<std::size_t> draw_of(spikes.channels().size());
   const std::vector<std::size_t> counts = spikes.spike_counts();
-  for (const std::vector<channel_id>& group : active_channels_by_well(spikes)) {
+  for (const std::vector<channel_id>& group : channels_by_well(spikes)) {
     if (group.empty()) continue;
     draws.push_back({random_source(seed_for(seed, spikes.channels()[group[0]].well)), count});
     for (const channel_id id : group) {
@@ -74,33 +73,63 @@ recording thinned(const recording& spikes, std::uint64_t count, std::uint64_t se
       draws.back().left += counts[id];
     }
   }
-  return remade(spikes, [&](std::size_t i) -> std::optional<tick> {
-    draw& well = draws[draw_of[spikes.channel_ids()[i]]];
-    if (well.random.below(well.left--) >= well.wanted) return std::nullopt;
-    --well.wanted;
-    return spikes.times()[i];
+  return filtered(spikes, [&](std::size_t i) {
+    draw& own = draws[draw_of[spikes.channel_ids()[i]]];
+    if (own.random.below(own.left--) >= own.wanted) return false;
+    --own.wanted;
+    return true;
   });
 }
 
-recording shifted(const recording& spikes, tick bin_width, std::uint64_t seed) {
-  std::vector<std::uint64_t> seeds;
-  for (const channel& each : spikes.channels()) seeds.push_back(seed_for(seed_for(seed, each.well), each.label));
-  return remade(spikes, [&](std::size_t i) -> std::optional<tick> {
-    const tick time = spikes.times()[i];
-    random_source random(seeds[spikes.channel_ids()[i]] + (time + max_time) / clump_length);
-    return std::clamp(time + random.between(-most_shifted_bins, most_shifted_bins) * bin_width, -max_time, max_time);
-  });
-}
+}  // namespace
 
-std::vector<std::vector<channel_id>> active_channels_by_well(const recording& spikes) {
-  std::vector<std::vector<channel_id>> groups(spikes.wells().size() + 1);
-  const std::vector<std::size_t> counts = spikes.spike_counts();
-  for (channel_id id = 0; id < counts.size(); ++id) {
-    const channel& each = spikes.channels()[id];
-    if (counts[id] > 0) groups[each.well.empty() ? spikes.wells().size() : well_number(spikes, each)].push_back(id);
+prepared_recording prepare(const recording& spikes, const analysis_options& options, job& host) {
+  check_fits(spikes.size() * bytes_per_spike, "the analysis", host);
+  const std::vector<time_interval> excluded = excluded_times(spikes, options);
+  const auto observed = std::make_shared<const observed_time>(
+      observed_time{spikes.extent(), excluded, total_length(without(spikes.extent(), excluded))});
+  const tick grid = grid_of(spikes.times());
+
+  prepared_recording prepared{spikes_outside(spikes, excluded)};
+  const std::vector<std::vector<channel_id>> groups = channels_by_well(prepared.spikes);
+  const auto all_spikes = cut_trains(prepared.spikes, groups, host);
+  if (options.match_spikes) prepared.spikes = thinned(prepared.spikes, *options.match_spikes, options.seed);
+  const auto kept_spikes = options.match_spikes ? cut_trains(prepared.spikes, groups, host) : all_spikes;
+
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    well culture{.name = i < spikes.wells().size() ? spikes.wells()[i] : "",
+                 .observed = observed,
+                 .grid = grid,
+                 .all_spikes = all_spikes[i],
+                 .spikes = kept_spikes[i]};
+    for (const channel_id id : groups[i]) culture.channels.emplace(id, spikes.channels()[id]);
+    prepared.wells.push_back(std::move(culture));
   }
-  if (groups.size() > 1 && groups.back().empty()) groups.pop_back();
-  return groups;
+  return prepared;
+}
+
+well shifted(const well& culture, tick bin_width, std::uint64_t seed, job& host) {
+  const std::vector<channel_id>& origins = culture.spikes->stream().origins;
+  std::vector<channel> channels;
+  std::vector<tick> times;
+  std::vector<channel_id> ids;
+  for (const channel_id origin : origins) {
+    const channel& own = culture.channels.at(origin);
+    const std::uint64_t channel_seed = seed_for(seed_for(seed, own.well), own.label);
+    for (const tick time : culture.spikes->of(origin)) {
+      random_source random(channel_seed + (time + max_time) / clump_length);
+      const tick shift = random.between(-most_shifted_bins, most_shifted_bins) * bin_width;
+      times.push_back(std::clamp(time + shift, -max_time, max_time));
+    }
+    ids.resize(times.size(), channels.size());
+    channels.push_back({own.label});
+  }
+  const recording moved(std::move(channels), std::move(times), std::move(ids));
+  event_stream stream = std::move(stream_cutter(moved, host).cut(channels_by_well(moved), {})[0]);
+  stream.origins = origins;
+  well control = culture;
+  control.all_spikes = control.spikes = std::make_shared<const spike_trains>(std::move(stream));
+  return control;
 }
 
 }  // namespace spikemine::analysis

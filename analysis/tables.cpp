@@ -3,118 +3,88 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <functional>
+#include <array>
+#include <limits>
 
-#include "analysis/strength.hpp"
-#include "core/time_text.hpp"
-#include "mining/episode_text.hpp"
+#include <spikemine/error.hpp>
 
-namespace spikemine::analysis {
+#include "analysis/declare_table.hpp"
+#include "analysis/step.hpp"
+#include "core/table.hpp"
+#include "core/text.hpp"
+
+namespace spikemine {
 namespace {
 
-double rounded(double value, double parts) { return std::round(value * parts) / parts; }
-
-/// `row_of(item)` for the items of every well, by falling `strength(item)`.
-template <class Item>
-table strongest_first(std::vector<std::string> columns, const analysis_result& result,
-                      std::vector<Item> well_findings::* items, auto strength, auto row_of) {
-  std::vector<std::pair<const std::string*, const Item*>> all;
+table filled(const analysis::declared_table& declared, const analysis_result& result) {
+  struct ranked_row {
+    double strength;
+    std::vector<table::cell> cells;
+  };
+  std::vector<ranked_row> ranked;
   for (const well_findings& each : result.wells) {
-    for (const Item& item : each.*items) all.emplace_back(&each.well, &item);
+    analysis::table_rows rows = declared.rows_of(result, each, std::numeric_limits<std::size_t>::max());
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      ranked.push_back({declared.strength ? declared.strength(each, row) : 0, std::move(rows[row])});
   }
-  std::ranges::stable_sort(all, std::greater(), [&](const auto& each) { return strength(*each.second); });
-  table values{std::move(columns)};
-  for (const auto& [well, item] : all) values.rows.push_back(row_of(*well, *item));
+  if (declared.strength) std::ranges::stable_sort(ranked, std::greater(), &ranked_row::strength);
+  table values{.columns = declared.columns, .name = declared.name};
+  for (ranked_row& row : ranked) values.rows.push_back(std::move(row.cells));
   return values;
-}
-
-table empty_wells_table() {
-  return {{"well", "status", "duration_s", "spikes", "active_channels", "mean_rate_hz", "sequences", "links", "density",
-           "message"}};
 }
 
 }  // namespace
 
-table sequences_table(const analysis_result& result) {
-  episode_writer writer(result.spikes);
-  const auto row_of = [&](const std::string& well, const significant_sequence& each) -> std::vector<table::cell> {
-    std::string name;
-    writer.write(each.pattern, name);
-    std::string delays;
-    for (const double delay : each.delays_ms) delays += fmt::format("{}{}", delays.empty() ? "" : " ", delay);
-    return {
-        well,  name, each.pattern.channels.size(), each.count, rounded(each.effect, 1e3), rounded(each.log10_p, 1e2),
-        delays};
-  };
-  return strongest_first({"well", "episode", "size", "count", "effect", "log10_p", "delays_ms"}, result,
-                         &well_findings::sequences, std::mem_fn(&significant_sequence::effect), row_of);
-}
-
-table links_table(const analysis_result& result) {
-  const auto channels = result.spikes.channels();
-  const auto row_of = [&](const std::string& well, const functional_link& each) -> std::vector<table::cell> {
-    return {well,
-            channels[each.source].label,
-            channels[each.target].label,
-            each.kind == link_kind::excitatory ? "excitatory" : "inhibitory",
-            each.delay_ms,
-            rounded(each.effect, 1e3),
-            rounded(each.log10_p, 1e2),
-            each.observed,
-            rounded(each.expected, 1e2)};
-  };
-  return strongest_first({"well", "source", "target", "kind", "delay_ms", "effect", "log10_p", "observed", "expected"},
-                         result, &well_findings::links, strength_of, row_of);
-}
-
-table artefacts_table(const analysis_result& result) {
-  const auto channels = result.spikes.channels();
-  const auto row_of = [&](const std::string& well, const suspected_artefact& each) -> std::vector<table::cell> {
-    return {well,
-            channels[each.first].label,
-            channels[each.second].label,
-            each.kind == artefact_kind::duplicate ? "duplicate" : "crosstalk",
-            each.coincidences,
-            rounded(each.share, 1e4)};
-  };
-  return strongest_first({"well", "first", "second", "kind", "coincidences", "share"}, result,
-                         &well_findings::artefacts, std::mem_fn(&suspected_artefact::share), row_of);
-}
-
-table controls_table(const analysis_result& result) {
-  table values{{"well", "control", "sequences", "links"}};
-  for (const well_findings& each : result.wells) {
-    for (std::size_t i = 0; i < each.controls.size(); ++i)
-      values.rows.push_back({each.well, i + 1, each.controls[i].sequences, each.controls[i].links});
+std::vector<table> tables_of(const analysis_result& result) {
+  std::vector<table> tables;
+  for (const analysis::declared_table& each : analysis::declared_tables()) {
+    if (each.is_made(result.options)) tables.push_back(filled(each, result));
   }
-  return values;
+  return tables;
 }
 
-table wells_table(const analysis_result& result, const analysis_options& options) {
-  const auto ratio = [](double part, double whole) {
-    return whole > 0 ? table::cell(rounded(part / whole, 1e6)) : table::cell();
-  };
-  const double seconds = in_seconds(result.duration);
-  table values = empty_wells_table();
-  for (const well_findings& each : result.wells) {
-    const auto channels = static_cast<double>(each.active_channels);
-    const bool sparse = each.spikes < options.match_spikes.value_or(0);
-    values.rows.push_back({each.well, each.spikes == 0 ? "empty" : (sparse ? "too_few_spikes" : "ok"), seconds,
-                           each.spikes, each.active_channels,
-                           each.spikes == 0 ? 0.0 : ratio(each.spikes, seconds * channels), each.sequences.size(),
-                           each.links.size(), ratio(each.links.size(), channels * (channels - 1)), std::string()});
-  }
-  return values;
+table table_of(const analysis_result& result, std::string_view name) {
+  const analysis::declared_table& declared = analysis::declared_table_named(name);
+  if (declared.is_made(result.options)) return filled(declared, result);
+  throw input_error(fmt::format("the table {} needs the step {}, which did not run", name, declared.steps[0]));
 }
+
+namespace analysis {
+
+bool declared_table::is_made(const analysis_options& options) const {
+  return steps.empty() || std::ranges::any_of(steps, [&](std::string_view step) { return runs(options, step); });
+}
+
+std::span<const declared_table> declared_tables() {
+  static const std::array tables{sequences_table(), links_table(),    artefacts_table(),
+                                 controls_table(),  measures_table(), wells_table()};
+  return tables;
+}
+
+const declared_table& declared_table_named(std::string_view name) {
+  std::vector<std::string> names;
+  for (const declared_table& each : declared_tables()) {
+    if (each.name == name) return each;
+    names.push_back(each.name);
+  }
+  throw input_error(fmt::format("an analysis has no table {}{}", in_quotes(name), did_you_mean(name, names)));
+}
+
+std::string_view name_of(well_status status) {
+  constexpr std::array names{"ok", "empty", "too_few_spikes", "error"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+std::string_view name_of(link_kind kind) { return kind == link_kind::excitatory ? "excitatory" : "inhibitory"; }
 
 table failure_table(std::string reason) {
-  table values = empty_wells_table();
-  auto& row = values.rows.emplace_back(values.columns.size());
-  row[0] = "";
-  row[1] = "error";
-  row.back() = std::move(reason);
+  table values{.columns = declared_table_named("wells").columns, .name = "wells"};
+  std::vector<table::cell>& row = values.rows.emplace_back(values.columns.size());
+  row[*find_column(values, "well")] = "";
+  row[*find_column(values, "status")] = std::string(name_of(well_status::error));
+  row[*find_column(values, "message")] = std::move(reason);
   return values;
 }
 
-}  // namespace spikemine::analysis
+}  // namespace analysis
+}  // namespace spikemine

@@ -1,28 +1,49 @@
 #pragma once
 
-// The findings of an analysis as its files have them. docs/analyze.md defines the columns.
-
+#include <functional>
+#include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include <spikemine/findings.hpp>
 
-#include "core/table.hpp"
-
 namespace spikemine::analysis {
 
-/// These three have the strongest of all wells first.
-table sequences_table(const analysis_result& result);
-table links_table(const analysis_result& result);
-table artefacts_table(const analysis_result& result);
+using table_rows = std::vector<std::vector<table::cell>>;
 
-table controls_table(const analysis_result& result);
+/// One table of an analysis, as its file, the JSON, Python, the report and the manual know it.
+struct declared_table {
+  std::string name;
+  /// What has a row, as it follows "A row for each".
+  std::string subject;
+  /// It is made if one of these runs, and always if there is none.
+  std::vector<std::string_view> steps;
+  /// Whether a recording's folder has it as NAME.csv.
+  bool has_file = true;
+  /// Whether it has one row for each well, which run.json keeps and a batch gathers.
+  bool is_per_well = false;
+  /// The first is `well`.
+  std::vector<column> columns;
+  /// A well's first `most` rows.
+  std::function<table_rows(const analysis_result&, const well_findings&, std::size_t most)> rows_of;
+  /// If there is one, it ranks a well's row among those of all wells.
+  std::function<double(const well_findings&, std::size_t row)> strength;
 
-/// A row for each well.
-table wells_table(const analysis_result& result, const analysis_options& options);
+  bool is_made(const analysis_options& options) const;
+};
 
-/// A `wells_table` for a recording that could not be analysed.
+std::span<const declared_table> declared_tables();
+
+const declared_table& declared_table_named(std::string_view name);
+
+/// The column `status` of the table `wells`.
+enum class well_status { ok, empty, too_few_spikes, error };
+
+std::string_view name_of(well_status status);
+std::string_view name_of(link_kind kind);
+
+/// The table `wells` of a recording that could not be analysed.
 table failure_table(std::string reason);
-
-std::string to_graphml(const analysis_result& result);
 
 }  // namespace spikemine::analysis

@@ -1,77 +1,70 @@
 #pragma once
 
-#include <set>
-#include <utility>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
 #include <vector>
 
-#include <spikemine/findings.hpp>
+#include <spikemine/recording.hpp>
 
-#include "analysis/lag_test.hpp"
+#include "analysis/train.hpp"
 #include "core/job.hpp"
+#include "mining/event_stream.hpp"
 
 namespace spikemine::analysis {
 
-/// One culture as the searches see it. Channels have the numbers of its stream.
-class well {
+/// The distinct spikes of one well, in order of time and again by channel. The channels that have a spike are numbered
+/// from 0, and `event_stream::origins` has their numbers in the recording.
+class spike_trains {
  public:
-  well(const event_stream& stream, const lag_bins& bins, const analysis_options& options, peak_finder& finder,
-       job& host);
+  explicit spike_trains(event_stream stream);
+  spike_trains(const spike_trains&) = delete;
+  spike_trains& operator=(const spike_trains&) = delete;
 
   const event_stream& stream() const { return stream_; }
-  const lag_bins& bins() const { return bins_; }
-  const analysis_options& options() const { return options_; }
-  job& host() const { return host_; }
-
   std::span<const train> trains() const { return trains_; }
 
-  /// The peaks of every channel after each of `trains`, at the delays that are searched.
-  std::vector<lag_peak> peaks_after(std::span<const train> trains) const;
-
-  /// Those of every kind, after each channel.
-  std::span<const lag_peak> pairs() const { return pairs_; }
-
-  /// `test_window`, with a p of 1 for a peak outside the delays that are searched, and for what a rhythm could explain.
-  evidence test(train anchors, train targets, lag_window window, extreme kind) const;
-
-  /// What a finding of `size` channels must reach. The error rate is shared out over
-  /// everything that could have been found, so it holds however the search chose its candidates.
-  bar bar_for(std::size_t size, extreme kind = extreme::peak) const;
-
-  /// The strongest first.
-  const std::vector<suspected_artefact>& artefacts() const { return artefacts_; }
-
-  /// Whether two channels are the same, or a suspected artefact.
-  bool inseparable(std::uint32_t a, std::uint32_t b) const { return a == b || suspects_.contains(std::minmax(a, b)); }
-
-  /// A delay as it is reported: to 0.01 ms, and at the user's bound if it only seems to pass that.
-  double reported_ms(tick delay) const;
+  /// Empty for a channel of the recording that has no spike here.
+  train of(channel_id origin) const;
 
  private:
-  void find_artefacts();
-  void suspect(std::uint32_t a, std::uint32_t b, std::uint64_t coincidences);
-
-  const event_stream& stream_;
-  lag_bins bins_;
-  const analysis_options& options_;
-  peak_finder& finder_;
-  job& host_;
-  std::vector<tick> times_by_channel_;
+  event_stream stream_;
+  raw_vector<tick> times_by_channel_;
   std::vector<train> trains_;
-  std::vector<lag_peak> pairs_;
-  std::vector<suspected_artefact> artefacts_;
-  std::set<std::pair<std::uint32_t, std::uint32_t>> suspects_;
 };
 
-/// The strongest first.
-std::vector<functional_link> find_links(const well& culture);
-
-struct sequence_search {
-  /// Maximal ones, the strongest first.
-  std::vector<significant_sequence> sequences;
-  /// Whether the beam was too narrow for all the significant sequences of some size.
-  bool overflowed = false;
+/// When the wells of a recording were watched.
+struct observed_time {
+  /// The recording's extent.
+  time_interval extent;
+  /// What was left out, in order. It may reach beyond the extent.
+  std::vector<time_interval> excluded;
+  /// The extent less that.
+  tick duration = 0;
 };
 
-sequence_search find_sequences(const well& culture);
+/// One culture, as every step of the analysis gets it.
+struct well {
+  /// Empty when the recording is one culture.
+  std::string name;
+  /// Labels and positions by their number in the recording, of silent channels too.
+  std::map<channel_id, channel> channels;
+  std::shared_ptr<const observed_time> observed;
+  /// The step of the clock that the spikes were timed by; 1 if none shows.
+  tick grid = 1;
+  /// Those in the observed time.
+  std::shared_ptr<const spike_trains> all_spikes;
+  /// What `analysis_options::match_spikes` leaves of them.
+  std::shared_ptr<const spike_trains> spikes;
+};
+
+/// The channels of each well, in the order of `recording::wells`. Those of no well are one more group, if one of them
+/// has a spike or there are no wells.
+std::vector<std::vector<channel_id>> channels_by_well(const recording& spikes);
+
+/// The trains of each of `groups`.
+std::vector<std::shared_ptr<const spike_trains>> cut_trains(const recording& spikes,
+                                                            std::vector<std::vector<channel_id>> groups, job& host);
 
 }  // namespace spikemine::analysis

@@ -1,18 +1,18 @@
 #pragma once
 
-#include <memory>
+#include <span>
 
 #include <spikemine/analyze.hpp>
 
 #include "api/backend.hpp"
-#include "mining/lags/peak_finder.hpp"
+#include "core/option_rule.hpp"
 
 namespace spikemine {
 
-/// The correlograms on the back end's device.
-std::unique_ptr<peak_finder> peak_finder_on(backend& where, const event_stream& stream);
-
 /// `analyze` on a back end that is already there.
-analysis_result analyze_on(backend& where, const recording& spikes, const analysis_options& options);
+analysis_result analyze_on(backend& device, const recording& spikes, const analysis_options& options);
+
+/// What the front ends make their flags and keywords of.
+std::span<const option_rule<analysis_options>> analysis_option_rules();
 
 }  // namespace spikemine

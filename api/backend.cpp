@@ -1,7 +1,6 @@
 #include "api/backend.hpp"
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
 
 #include <spikemine/error.hpp>
@@ -15,7 +14,7 @@ namespace {
 /// What a process pays to start CUDA and to leave it again; see docs/performance.md.
 constexpr double gpu_overhead_seconds = 0.5;
 
-[[maybe_unused]] constexpr const char* built_without_cuda = "no usable GPU: this spikemine was built without CUDA";
+[[maybe_unused]] constexpr const char* built_without_cuda = "this spikemine was built without CUDA";
 
 /// The failure without its advice, which is already being followed.
 std::string going_on_despite(const error& failure) {
@@ -27,11 +26,19 @@ std::string going_on_despite(const error& failure) {
 
 std::vector<gpu::card> usable_gpus() {
   if constexpr (cuda_built) return gpu::find_cards();
-  throw device_error(built_without_cuda);
+  throw gpu::absent_error(built_without_cuda);
 }
 
-backend::backend(const execution& options, reach work)
-    : host_(options), options_(options), undecided_(options.device == device_choice::automatic) {
+std::shared_ptr<gpu::device> start_first_gpu(std::uint64_t memory_limit) {
+  if constexpr (cuda_built) return gpu::start_device(memory_limit);
+  throw gpu::absent_error(built_without_cuda);
+}
+
+backend::backend(const execution& options, reach work, gpu_starter starter)
+    : host_(options),
+      options_(options),
+      starter_(std::move(starter)),
+      undecided_(options.device == device_choice::automatic) {
   if (shares() && work == reach::one_device) {
     throw input_error("only mining can use both devices at once; choose --device auto, cpu or gpu");
   }
@@ -44,13 +51,9 @@ backend::backend(const execution& options, reach work)
 }
 
 void backend::start_gpu() {
-  if constexpr (cuda_built) {
-    const stopwatch watch;
-    gpu_ = gpu::start_device(options_.memory_limit);
-    start_seconds_ = watch.seconds();
-  } else {
-    throw device_error(built_without_cuda);
-  }
+  const stopwatch watch;
+  gpu_ = starter_(options_.memory_limit);
+  start_seconds_ = watch.seconds();
 }
 
 void backend::consider_gpu(double estimated_cpu_seconds) {
@@ -58,9 +61,10 @@ void backend::consider_gpu(double estimated_cpu_seconds) {
   undecided_ = false;
   try {
     start_gpu();
+  } catch (const gpu::absent_error&) {
+    return;  // most machines have none, and nobody asked for one
   } catch (const error& failure) {
-    const std::string_view reason = failure.what();
-    if (!reason.starts_with("no usable GPU")) host_.warn(going_on_despite(failure));
+    host_.warn(going_on_despite(failure));
   }
 }
 

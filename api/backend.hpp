@@ -22,6 +22,11 @@ inline constexpr bool cuda_built = false;
 /// The GPUs of this machine. Throws `device_error` with the reason if none can be used.
 std::vector<gpu::card> usable_gpus();
 
+using gpu_starter = std::function<std::shared_ptr<gpu::device>(std::uint64_t memory_limit)>;
+
+/// Throws `gpu::absent_error` if there is none.
+std::shared_ptr<gpu::device> start_first_gpu(std::uint64_t memory_limit);
+
 /// Where calls run: the host's threads and, if it was chosen, a started GPU.
 class backend {
  public:
@@ -30,7 +35,7 @@ class backend {
 
   /// Starts the GPU if `options` demands it, and throws `device_error` if that fails. Throws `input_error` if they ask
   /// for both devices and the work cannot be shared.
-  explicit backend(const execution& options, reach work = reach::one_device);
+  explicit backend(const execution& options, reach work = reach::one_device, gpu_starter starter = start_first_gpu);
 
   /// With `device_choice::automatic`, starts the GPU if there is one and the work would take the CPU longer than that.
   void consider_gpu(double estimated_cpu_seconds);
@@ -64,6 +69,7 @@ class backend {
 
   job host_;
   execution options_;
+  gpu_starter starter_;
   std::unique_ptr<job> host_beside_gpu_;
   bool undecided_;
   std::shared_ptr<gpu::device> gpu_;

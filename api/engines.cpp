@@ -1,7 +1,5 @@
 #include "api/engines.hpp"
 
-#include <array>
-
 #include "api/calibration.hpp"
 #include "cuda/events/engines.hpp"
 
@@ -15,12 +13,9 @@ scan_options scan_options_for(const mining_options& options, const engine_tuning
   return {options.engine, options.preelim, tuning.crossover.value_or(cpu_crossover), tuning.segments};
 }
 
-}  // namespace
+bool is_lists(mining_engine engine) { return traits_of(engine).engine == mining_engine::lists; }
 
-std::string_view name_of(mining_engine engine) {
-  constexpr std::array names{"lists", "lists", "ptpe", "mtpe", "hybrid"};
-  return names.at(static_cast<std::size_t>(engine));
-}
+}  // namespace
 
 std::unique_ptr<scanner> scanner_on(backend& where, const event_stream& stream) {
   if constexpr (cuda_built) {

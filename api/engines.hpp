@@ -2,12 +2,12 @@
 
 #include <memory>
 #include <optional>
-#include <string_view>
 
 #include <spikemine/mine.hpp>
 
 #include "api/backend.hpp"
 #include "core/splitter.hpp"
+#include "mining/engine_table.hpp"
 #include "mining/lists/lists.hpp"
 #include "mining/scan/two_pass.hpp"
 
@@ -23,8 +23,6 @@ struct engine_tuning {
   /// For both devices, in place of the saved or measured ones.
   std::optional<split_costs> costs;
 };
-
-std::string_view name_of(mining_engine engine);
 
 /// The scan on the back end's device.
 std::unique_ptr<scanner> scanner_on(backend& where, const event_stream& stream);

@@ -33,7 +33,7 @@ std::string to_text(const figure& measured) {
       rows[x][0] = x;
       rows[x][grid.columns.size()] = y;
     }
-    grid.columns.push_back(line.name);
+    grid.columns.emplace_back(line.name);
   }
   for (const auto& [x, row] : rows) grid.rows.push_back(row);
   return fmt::format("{} ({})\n{}\n", measured.title, measured.y.name, to_text(grid));

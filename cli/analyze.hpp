@@ -2,9 +2,9 @@
 
 #include <functional>
 #include <optional>
-#include <vector>
 
-#include "api/batch/batch.hpp"
+#include <spikemine/study.hpp>
+
 #include "cli/invocation.hpp"
 
 namespace spikemine::cli {
@@ -14,9 +14,9 @@ command analyze_command();
 /// Whether the arguments ask for a batch, and not for one recording's folder.
 bool is_batch(const arguments& args);
 
-/// Gets every recording of a batch done. It gives nothing in a process that is not to write the summary.
-using batch_runner = std::function<std::optional<std::vector<batch_outcome>>(batch&)>;
+/// Gets a batch done. It gives nothing in a process that is not to write the summary.
+using batch_runner = std::function<std::optional<batch_summary>(batch&)>;
 
-void analyze_batch(invocation& call, const execution& how, const batch_runner& run);
+void analyze_batch(invocation& call, const execution& settings, const batch_runner& run);
 
 }  // namespace spikemine::cli

@@ -6,12 +6,12 @@
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
-#include <charconv>
 #include <cmath>
 #include <sstream>
 
 #include <spikemine/error.hpp>
 
+#include "core/number_text.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
 
@@ -93,19 +93,8 @@ void check_operands(const command& called, const std::vector<std::string>& found
   }
 }
 
-template <class Number>
-std::optional<Number> parse_whole_text(std::string_view text) {
-  Number number{};
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (failure != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
 std::uint64_t whole_number(const std::string& name, const std::string& found, std::uint64_t least, std::uint64_t most) {
-  auto number = parse_whole_text<std::uint64_t>(found);
-  if (const auto real = parse_whole_text<double>(found); !number && real) {
-    if (*real >= 0 && *real < 0x1p53 && *real == std::floor(*real)) number = static_cast<std::uint64_t>(*real);
-  }
+  const auto number = parse_count(found);
   if (number && *number >= least && *number <= most) return *number;
   refuse(name, found,
          most == std::numeric_limits<std::uint64_t>::max() ? fmt::format("a whole number, {} or more", least)
@@ -164,8 +153,8 @@ std::vector<std::uint64_t> arguments::integers(const std::string& name, std::uin
 std::optional<double> arguments::real(const std::string& name) const {
   const auto found = text(name);
   if (!found) return std::nullopt;
-  const auto number = parse_whole_text<double>(*found);
-  if (!number || !std::isfinite(*number)) refuse(name, *found, "a number");
+  const auto number = parse_finite(*found);
+  if (!number) refuse(name, *found, "a number");
   return number;
 }
 
@@ -185,7 +174,7 @@ std::optional<std::uint64_t> arguments::bytes(const std::string& name) const {
   if (digits.ends_with('b')) digits.remove_suffix(digits.ends_with("ib") ? 2 : 1);
   const std::size_t power = digits.empty() ? 0 : std::string_view("kmgt").find(digits.back()) + 1;
   if (power > 0) digits.remove_suffix(1);
-  const double size = std::ldexp(parse_whole_text<double>(trim(digits)).value_or(0), static_cast<int>(10 * power));
+  const double size = std::ldexp(parse_finite(trim(digits)).value_or(0), static_cast<int>(10 * power));
   if (size >= 1 && size < 0x1p63) return static_cast<std::uint64_t>(size);
   refuse(name, *found, "a size such as 512M or 4G");
 }

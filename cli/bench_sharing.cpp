@@ -1,22 +1,11 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "bench/life/life.hpp"
 #include "bench/split/split.hpp"
 #include "cli/measurements.hpp"
 
 namespace spikemine::cli {
 namespace {
-
-table columns_of(const table& all, const std::vector<std::string>& names) {
-  table some{names, std::vector<std::vector<table::cell>>(all.rows.size())};
-  for (const std::string& name : names) {
-    const auto column = std::ranges::find(all.columns, name) - all.columns.begin();
-    for (std::size_t row = 0; row < all.rows.size(); ++row) some.rows[row].push_back(all.rows[row].at(column));
-  }
-  return some;
-}
 
 table lines_table(const split_costs& costs) {
   table lines{{"device", "working", "fixed_ms", "ms_per_million"}};
@@ -29,7 +18,7 @@ table lines_table(const split_costs& costs) {
 
 std::string split_tables(const bench::split_benchmark_result& result) {
   const auto text_of = [&](const std::vector<std::string>& names) {
-    return to_text(columns_of(result.measurements, names));
+    return to_text(with_columns(result.measurements, names));
   };
   if (!result.costs) return text_of({"values", "cpu_ms"});
   return fmt::format("The split\n{}\nAgainst the GPU alone\n{}\nAgainst the CPU alone\n{}\nThe fitted lines\n{}",

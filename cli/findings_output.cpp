@@ -4,70 +4,83 @@
 
 #include <algorithm>
 
-#include "analysis/tables.hpp"
+#include "core/table.hpp"
 #include "core/text.hpp"
 
 namespace spikemine::cli {
 namespace {
 
-/// The strongest rows and the named columns of a table, under a title.
-void write_section(invocation& call, const std::string& title, const table& all, std::vector<std::string> columns,
-                   bool has_wells) {
-  if (has_wells) columns.insert(columns.begin(), "well");
-  table shown{columns};
-  const std::size_t rows = call.rows_to_show(all.rows.size(), 8);
-  for (const auto& row : std::span(all.rows).first(rows)) {
-    auto& cells = shown.rows.emplace_back();
-    for (const std::string& name : columns)
-      cells.push_back(row[std::ranges::find(all.columns, name) - all.columns.begin()]);
-  }
-  call.out().write(title + '\n' + to_text(shown));
-  if (rows < all.rows.size())
-    call.out().write(fmt::format("... and {}\n", counted(all.rows.size() - rows, "more row")));
-  call.out().write("\n");
-}
+constexpr std::size_t rows_in_section = 8;
 
-void write_controls(invocation& call, const analysis_result& result, std::size_t controls) {
-  control_yield total;
-  for (const well_findings& each : result.wells) {
-    for (const control_yield& control : each.controls)
-      total = {total.sequences + control.sequences, total.links + control.links};
+/// The overview for a person, of whichever tables were made.
+class overview {
+ public:
+  overview(invocation& call, const analysis_result& result, std::span<const table> tables)
+      : call_(call), result_(result), tables_(tables) {}
+
+  void write() {
+    if (!is_made("artefacts")) section("measures", "well", ":", {"active_electrodes", "active_rate_hz"});
+    section("sequences", "significant sequence", ", the strongest first:", {"effect", "count", "episode"});
+    section("links", "functional link", ":", {"source", "target", "kind", "delay_ms", "effect", "log10_p"});
+    section("artefacts", "suspected artefact", ", kept out of the findings:", {"first", "second", "kind", "share"});
+    std::string missing;
+    for (const char* name : {"sequences", "links"}) {
+      if (is_made(name) && named(name)->rows.empty())
+        missing += fmt::format("{}{}", missing.empty() ? "" : " or ", name);
+    }
+    if (!missing.empty())
+      call_.out().write(fmt::format("No significant {} were found at alpha {}.\n", missing, result_.options.alpha));
+    if (result_.options.controls > 0) write_controls();
   }
-  call.out().write(fmt::format("{} with each channel shifted gave {} and {} in all.\n", counted(controls, "control"),
-                               counted(total.sequences, "sequence"), counted(total.links, "link")));
-}
+
+ private:
+  const table* named(std::string_view name) const {
+    const auto found = std::ranges::find(tables_, name, &table::name);
+    return found == tables_.end() ? nullptr : &*found;
+  }
+
+  bool is_made(std::string_view name) const { return named(name) != nullptr; }
+
+  /// The first rows and some columns of a table, under a title that counts them.
+  void section(std::string_view name, std::string_view noun, std::string_view remark,
+               std::vector<std::string> columns) {
+    if (!is_made(name) || named(name)->rows.empty()) return;
+    if (!result_.spikes.wells().empty()) columns.insert(columns.begin(), "well");
+    table shown = with_columns(*named(name), columns);
+    const std::size_t total = shown.rows.size();
+    shown.rows.resize(call_.rows_to_show(total, rows_in_section));
+    call_.out().write(fmt::format("{}{}\n{}", counted(total, noun), remark, to_text(shown)));
+    if (shown.rows.size() < total)
+      call_.out().write(fmt::format("... and {}\n", counted(total - shown.rows.size(), "more row")));
+    call_.out().write("\n");
+  }
+
+  void write_controls() {
+    control_yield total;
+    for (const well_findings& each : result_.wells) {
+      for (const control_yield& control : each.controls)
+        total = {total.sequences + control.sequences, total.links + control.links};
+    }
+    std::string yield = is_made("sequences") ? counted(total.sequences, "sequence") : "";
+    if (is_made("links")) yield += (yield.empty() ? "" : " and ") + counted(total.links, "link");
+    call_.out().write(fmt::format("{} with each channel shifted gave {} in all.\n",
+                                  counted(result_.options.controls, "control"), yield));
+  }
+
+  invocation& call_;
+  const analysis_result& result_;
+  std::span<const table> tables_;
+};
 
 }  // namespace
 
-void write_findings(invocation& call, const analysis_result& result, const analysis_options& options) {
-  const table sequences = analysis::sequences_table(result);
-  const table links = analysis::links_table(result);
-  const table artefacts = analysis::artefacts_table(result);
-  if (call.format() == result_format::csv) return call.out().write(to_csv(sequences));
-  if (call.format() == result_format::json) {
-    return call.write_json([&](json_writer& json) {
-      json.member("sequences", sequences).member("links", links).member("artefacts", artefacts);
-      json.member("controls", analysis::controls_table(result)).member("wells", analysis::wells_table(result, options));
-    });
-  }
-  const bool has_wells = !result.spikes.wells().empty();
-  if (!sequences.rows.empty()) {
-    write_section(call, counted(sequences.rows.size(), "significant sequence") + ", the strongest first:", sequences,
-                  {"effect", "count", "episode"}, has_wells);
-  }
-  if (!links.rows.empty()) {
-    write_section(call, counted(links.rows.size(), "functional link") + ":", links,
-                  {"source", "target", "kind", "delay_ms", "effect", "log10_p"}, has_wells);
-  }
-  if (!artefacts.rows.empty()) {
-    write_section(call, counted(artefacts.rows.size(), "suspected artefact") + ", kept out of the findings:", artefacts,
-                  {"first", "second", "kind", "share"}, has_wells);
-  }
-  if (sequences.rows.empty() || links.rows.empty()) {
-    const char* missing = !links.rows.empty() ? "sequences" : sequences.rows.empty() ? "sequences or links" : "links";
-    call.out().write(fmt::format("No significant {} were found at alpha {}.\n", missing, options.alpha));
-  }
-  if (options.controls > 0) write_controls(call, result, options.controls);
+void write_findings(invocation& call, const analysis_result& result) {
+  const std::vector<table> tables = tables_of(result);
+  if (call.format() == result_format::table) return overview(call, result, tables).write();
+  if (call.format() == result_format::csv) return call.out().write(to_csv(tables.front()));
+  call.write_json([&](json_writer& json) {
+    for (const table& each : tables) json.member(each.name, each);
+  });
 }
 
 }  // namespace spikemine::cli

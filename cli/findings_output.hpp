@@ -7,6 +7,6 @@
 namespace spikemine::cli {
 
 /// Shows what an analysis found on standard output, in the format asked for.
-void write_findings(invocation& call, const analysis_result& result, const analysis_options& options);
+void write_findings(invocation& call, const analysis_result& result);
 
 }  // namespace spikemine::cli

@@ -35,7 +35,7 @@ std::string as_episode(const planted_chain& chain) {
 
 void write_planted(output_file& out, const std::string& kind, std::uint64_t seed,
                    std::span<const planted_chain> chains) {
-  json_writer json(out);
+  json_writer json = json_into(out);
   json.begin_object().member("format_version", planted_format_version).member("generator", kind).member("seed", seed);
   json.key("planted").begin_list();
   for (const planted_chain& chain : chains) {

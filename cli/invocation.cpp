@@ -7,9 +7,9 @@
 #include <utility>
 
 #include <spikemine/error.hpp>
-#include <spikemine/version.hpp>
 
 #include "cli/console.hpp"
+#include "core/run_json.hpp"
 #include "core/text.hpp"
 
 namespace spikemine::cli {
@@ -86,43 +86,39 @@ void invocation::read_done(std::optional<double> seconds) {
   clear_progress();
 }
 
-void invocation::computed(run_report report) {
+void invocation::computed(run_report report, double write_seconds) {
+  write_seconds_ = write_seconds;
   report_ = std::move(report);
   clear_progress();
   phase_.lap();
 }
 
 void invocation::write_json(const std::function<void(json_writer&)>& write_members) {
-  json_writer json(out());
+  json_writer json = json_into(out());
   json.begin_object();
   write_members(json);
-  write_run(json);
-  json.end();
+  const run_details details{.operands = args_.operands(),
+                            .options_json = options_json(),
+                            .read_seconds = read_seconds_,
+                            .write_seconds = write_seconds_ + phase_.seconds()};
+  json.key("run").raw(run_json(report_, details)).end();
 }
 
 std::string invocation::options_json() const {
-  std::string members;
-  for (const option& each : args_.declared()) {
-    std::string value;
-    for (const std::string& text : args_.all(each.name)) value += (value.empty() ? "" : ", ") + json_string(text);
-    if (each.value.empty() && each.name != "help") value = args_.given(each.name) ? "true" : "false";
-    if (value.empty()) continue;
-    members += fmt::format("{}{}: {}", members.empty() ? "" : ", ", json_string(each.name),
-                           each.repeatable ? '[' + value + ']' : value);
-  }
-  return '{' + members + '}';
-}
-
-void invocation::write_run(json_writer& json) {
-  json.key("run").begin_object().member("version", version()).member("operands", args_.operands());
-  json.key("options").raw(options_json()).key("engine");
-  report_.engine.empty() ? json.raw("null") : json.value(report_.engine);
-  json.member("device", report_.device);
-  if (report_.threads > 0) json.member("device_name", report_.device_name).member("threads", report_.threads);
-  if (report_.device == "both") json.member("cpu_share", report_.cpu_share);
-  json.key("seconds").begin_object().member("read", read_seconds_);
-  json.member("device_start", report_.device_start_seconds).member("compute", report_.compute_seconds);
-  json.member("write", phase_.seconds()).end().end();
+  return json_text([&](json_writer& json) {
+    json.begin_object();
+    for (const option& each : args_.declared()) {
+      const std::vector<std::string> values = args_.all(each.name);
+      if (each.value.empty()) {
+        if (each.name != "help") json.member(each.name, args_.given(each.name));
+      } else if (!values.empty() && each.repeatable) {
+        json.member(each.name, values);
+      } else if (!values.empty()) {
+        json.member(each.name, values[0]);
+      }
+    }
+    json.end();
+  });
 }
 
 void invocation::write_table(std::string_view key, table rows) {

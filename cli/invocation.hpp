@@ -8,12 +8,16 @@
 #include <spikemine/execution.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/json.hpp"
+#include "core/json_writer.hpp"
 #include "core/output_file.hpp"
 #include "core/stopwatch.hpp"
 #include "core/table.hpp"
 
 namespace spikemine::cli {
+
+inline json_writer json_into(output_file& file) {
+  return {[&file](std::string_view text) { file.write(text); }, /*in_lines=*/true};
+}
 
 enum class result_format { table, csv, json };
 
@@ -46,7 +50,8 @@ class invocation {
 
   /// `seconds` if the reading was timed elsewhere.
   void read_done(std::optional<double> seconds = {});
-  void computed(run_report report);
+  /// `write_seconds` if some results were written already.
+  void computed(run_report report, double write_seconds = 0);
 
   /// The options in force, as a JSON object.
   std::string options_json() const;
@@ -70,8 +75,6 @@ class invocation {
   void finish();
 
  private:
-  void write_run(json_writer& json);
-
   arguments args_;
   std::vector<std::string> inputs_;
   std::vector<std::string> outputs_;
@@ -80,6 +83,7 @@ class invocation {
   bool to_terminal_ = false;
   stopwatch phase_;
   double read_seconds_ = 0;
+  double write_seconds_ = 0;
   run_report report_{.device = "cpu"};
 };
 

@@ -2,11 +2,11 @@
 
 #include <spikemine/mine.hpp>
 
-#include "api/engines.hpp"
 #include "cli/episode_output.hpp"
 #include "cli/recording_input.hpp"
 #include "cli/search_options.hpp"
 #include "core/text.hpp"
+#include "mining/engine_table.hpp"
 #include "mining/level_wise.hpp"
 
 namespace spikemine::cli {
@@ -18,9 +18,7 @@ mining_options read_mine_options(const arguments& args) {
   mining_options options = read_search_options(args);
   options.max_episodes = *args.integer("max-episodes", 1);
   options.preelim = !args.given("no-preelim");
-  for (const auto engine : {mining_engine::lists, mining_engine::ptpe, mining_engine::mtpe, mining_engine::hybrid}) {
-    if (args.text("engine") == name_of(engine)) options.engine = engine;
-  }
+  options.engine = engine_named(*args.text("engine"));
   check_options(options);
   return options;
 }
@@ -81,9 +79,11 @@ void run(invocation& call) {
 }  // namespace
 
 command mine_command() {
+  std::string engines = "auto";
+  for (const engine_traits& each : all_engines()) engines += fmt::format("|{}", each.name);
   const option_list engine_options{
       {"max-episodes", "N", "give up when more than this are frequent", std::to_string(mining_options().max_episodes)},
-      {"engine", "auto|lists|ptpe|mtpe|hybrid", "how to count; auto is lists, the fastest", "auto"},
+      {"engine", engines, "how to count; auto is lists, the fastest", "auto"},
       {"no-preelim", "", "ptpe, mtpe and hybrid: skip the first pass"}};
   return {
       .name = "mine",

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+
+#include <spikemine/error.hpp>
 
 #include "core/csv.hpp"
 #include "core/text.hpp"
@@ -14,6 +17,7 @@ namespace {
 struct for_people {
   std::string operator()(std::monostate) const { return {}; }
   std::string operator()(const std::string& text) const { return printable(text); }
+  std::string operator()(bool flag) const { return flag ? "yes" : "no"; }
   std::string operator()(std::int64_t number) const { return std::to_string(number); }
   std::string operator()(std::uint64_t number) const { return std::to_string(number); }
   std::string operator()(double number) const {
@@ -36,7 +40,7 @@ std::size_t width_of(const std::string& text) {
 /// The header and then the rows, as text.
 std::vector<std::vector<std::string>> lines_of(const table& values, const auto& format) {
   std::vector<std::vector<std::string>> lines(1);
-  for (const std::string& name : values.columns) lines[0].push_back(format(name));
+  for (const column& each : values.columns) lines[0].push_back(format(each.name));
   for (const auto& row : values.rows) {
     auto& line = lines.emplace_back();
     for (const table::cell& cell : row) line.push_back(std::visit(format, cell));
@@ -44,7 +48,45 @@ std::vector<std::vector<std::string>> lines_of(const table& values, const auto& 
   return lines;
 }
 
+std::size_t place_of(const table& values, std::string_view name) {
+  if (const auto place = find_column(values, name)) return *place;
+  throw input_error(fmt::format("the table has no column {}", in_quotes(name)));
+}
+
 }  // namespace
+
+const table::cell& table::at(std::size_t row, std::string_view column_name) const {
+  return rows.at(row).at(place_of(*this, column_name));
+}
+
+std::optional<std::size_t> find_column(const table& values, std::string_view name) {
+  for (std::size_t place = 0; place < values.columns.size(); ++place) {
+    if (values.columns[place].name == name) return place;
+  }
+  return std::nullopt;
+}
+
+table with_columns(const table& all, const std::vector<std::string>& names) {
+  table some{.rows = std::vector<std::vector<table::cell>>(all.rows.size()), .name = all.name};
+  for (const std::string& name : names) {
+    const std::size_t place = place_of(all, name);
+    some.columns.push_back(all.columns[place]);
+    for (std::size_t row = 0; row < all.rows.size(); ++row) some.rows[row].push_back(all.rows[row].at(place));
+  }
+  return some;
+}
+
+std::optional<double> number_in(const table::cell& cell) {
+  if (const auto* real = std::get_if<double>(&cell)) return *real;
+  if (const auto* count = std::get_if<std::uint64_t>(&cell)) return static_cast<double>(*count);
+  if (const auto* whole = std::get_if<std::int64_t>(&cell)) return static_cast<double>(*whole);
+  return std::nullopt;
+}
+
+std::string_view name_of(column_type type) {
+  constexpr std::array names{"text", "whole", "real", "flag"};
+  return names.at(static_cast<std::size_t>(type));
+}
 
 std::string to_text(const table& values) {
   const auto lines = lines_of(values, for_people{});

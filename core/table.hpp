@@ -1,23 +1,30 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
-#include <variant>
+#include <string_view>
 #include <vector>
+
+#include <spikemine/table.hpp>
 
 namespace spikemine {
 
-/// A small result with named columns, which can be shown to a person or to a program.
-struct table {
-  using cell = std::variant<std::monostate, std::string, std::int64_t, std::uint64_t, double>;
+/// For a table that only needs headings.
+inline std::vector<column> columns_named(std::span<const std::string> names) { return {names.begin(), names.end()}; }
 
-  std::vector<std::string> columns;
-  std::vector<std::vector<cell>> rows;
-};
+std::optional<std::size_t> find_column(const table& values, std::string_view name);
+
+/// Some of the columns, in the order of `names`.
+table with_columns(const table& all, const std::vector<std::string>& names);
+
+/// Nothing for a cell that holds no number.
+std::optional<double> number_in(const table::cell& cell);
+
+/// "text", "whole", "real" or "flag".
+std::string_view name_of(column_type type);
 
 /// Aligned columns: text to the left, numbers to the right.
 std::string to_text(const table& values);
-
-std::string to_csv(const table& values);
 
 }  // namespace spikemine

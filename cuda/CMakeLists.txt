@@ -1,3 +1,3 @@
 spikemine_layer(cuda)
-target_link_libraries(spikemine_cuda PUBLIC spikemine_core spikemine_mining spikemine_snp CUDA::cudart_static)
+target_link_libraries(spikemine_cuda PUBLIC spikemine_analysis spikemine_mining spikemine_snp CUDA::cudart_static)
 target_compile_definitions(spikemine_cuda PUBLIC SPIKEMINE_HAS_CUDA)

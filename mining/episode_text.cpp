@@ -166,7 +166,10 @@ void episode_writer::write(const episode& sequence, std::string& text) {
 std::string to_string(const episode& sequence, const recording& spikes) {
   check_episode(sequence, spikes);
   std::string text;
-  episode_writer(spikes).write(sequence, text);
+  for (std::size_t i = 0; i < sequence.channels.size(); ++i) {
+    if (i > 0) text += ' ' + gap_text(sequence.gaps[i - 1]) + ' ';
+    text += label_text(spikes.channels()[sequence.channels[i]].label);
+  }
   return text;
 }
 

@@ -37,12 +37,12 @@ std::vector<spike_index> event_stream::cut_at_silences(std::size_t pieces) const
   return cuts;
 }
 
-double event_stream::mean_window_spikes() const {
+double event_stream::mean_window_spikes(std::span<const gap_window> windows) const {
   constexpr std::size_t samples = 128;
   double total = 0;
   for (std::size_t sample = 0; sample < samples; ++sample) {
     const auto spike = static_cast<spike_index>(times.size() * sample / samples);
-    const spike_range window = spikes_around(times, spike, successors_in(gaps[sample % gaps.size()]));
+    const spike_range window = spikes_around(times, spike, successors_in(windows[sample % windows.size()]));
     total += window.end - window.begin;
   }
   return total / samples;

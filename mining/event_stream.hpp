@@ -43,7 +43,8 @@ struct event_stream {
   std::vector<spike_index> cut_at_silences(std::size_t pieces) const;
 
   /// How many spikes lie in a spike's gap window, on average over a sample.
-  double mean_window_spikes() const;
+  double mean_window_spikes() const { return mean_window_spikes(gaps); }
+  double mean_window_spikes(std::span<const gap_window> windows) const;
 };
 
 /// Counts each channel's distinct spikes, and cuts streams out of the recording.

@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "mining/lists/lists.hpp"
-#include "mining/scan/scanner.hpp"
+#include "mining/engine_table.hpp"
 
 namespace spikemine {
 namespace {
@@ -40,8 +39,7 @@ double forecast::seconds_from(const event_stream& stream, const candidate_batch&
     spikes_begun_ += stream.size();
     later_wells_seconds_ = pace * (total_spikes_ - spikes_begun_);
   }
-  const double alone =
-      is_lists(options_.engine) ? estimate_list_seconds(stream, batch) : estimate_scan_seconds(stream, batch);
+  const double alone = traits_of(options_.engine).cpu_seconds(stream, batch);
   const double speed_up = std::pow(threads_, 0.87);  // 11 on 16 threads
   const double first = batch.families.front().node;
   const double per_stem = alone / speed_up / (batch.families.back().node + 1 - first);

@@ -9,10 +9,10 @@
 
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "mining/engine_table.hpp"
 #include "mining/episode_set.hpp"
 #include "mining/episode_text.hpp"
 #include "mining/join.hpp"
-#include "mining/lists/lists.hpp"
 
 namespace spikemine {
 namespace {
@@ -167,8 +167,10 @@ void check_options(const mining_options& options) {
   if (options.max_episodes == 0 || options.max_episodes > 2'000'000'000) {
     throw input_error("--max-episodes must be from 1 to 2,000,000,000");
   }
-  if (!options.preelim && is_lists(options.engine)) {
-    throw input_error("--no-preelim applies to --engine ptpe, mtpe and hybrid; lists has no such pass");
+  if (!options.preelim && !traits_of(options.engine).has_preelim) {
+    throw input_error(
+        fmt::format("--no-preelim applies to an engine with a first pass, such as hybrid; {} has no such pass",
+                    name_of(options.engine)));
   }
 }
 

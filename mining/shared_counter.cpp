@@ -8,8 +8,8 @@
 
 #include "core/random.hpp"
 #include "mining/batch_part.hpp"
+#include "mining/engine_table.hpp"
 #include "mining/lists/lists.hpp"
-#include "mining/scan/scanner.hpp"
 
 namespace spikemine {
 namespace {
@@ -30,16 +30,10 @@ struct batch_work {
 batch_work work_in(const candidate_batch& batch, const event_stream& stream, mining_engine engine) {
   const double sampled = std::min(most_weighed_families / batch.families.size(), 1.0);
   const batch_part sample(batch, 0, sampled);
-  if (is_lists(engine)) {
-    const double units = estimate_list_seconds(stream, sample.batch()) / sampled;
-    return {{units, units}};
-  }
-  // An automaton meets only its own channels' spikes on the CPU, and every spike on the GPU. There, PTPE takes one
-  // thread's pass over the stream however few the candidates are.
-  const double spikes = stream.size();
-  return {.units = {.cpu = estimate_scan_seconds(stream, sample.batch()) / sampled,
-                    .gpu = spikes * batch.size() * (batch.stem_size() + 1)},
-          .gpu_starts = engine == mining_engine::ptpe ? spikes : 1};
+  const engine_traits& traits = traits_of(engine);
+  const double cpu_units = traits.cpu_seconds(stream, sample.batch()) / sampled;
+  return {.units = {.cpu = cpu_units, .gpu = traits.gpu_units != nullptr ? traits.gpu_units(stream, batch) : cpu_units},
+          .gpu_starts = traits.gpu_start_is_per_spike ? static_cast<double>(stream.size()) : 1};
 }
 
 split_costs scaled(split_costs costs, by_device fixed, by_device per_unit) {

@@ -21,7 +21,7 @@ foreach(library matio minizip pugixml yaml-cpp hdf5 z bz2)
     HINTS ${HDF5_ROOT} ENV HDF5_ROOT PATH_SUFFIXES lib REQUIRED)
   target_link_libraries(spikemine-python PRIVATE ${${library}_SHARED})
 endforeach()
-target_link_libraries(spikemine-python PRIVATE -Wl,--pop-state spikemine_api)
+target_link_libraries(spikemine-python PRIVATE -Wl,--pop-state spikemine_study)
 # Another module in the process may have its own CUDA runtime, or its own instances of the same templates.
 target_link_options(spikemine-python PRIVATE LINKER:--exclude-libs,ALL)
 

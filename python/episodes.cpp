@@ -3,6 +3,7 @@
 #include <spikemine/error.hpp>
 #include <spikemine/mine.hpp>
 
+#include "mining/engine_table.hpp"
 #include "mining/episode_text.hpp"
 #include "python/bindings.hpp"
 
@@ -55,7 +56,7 @@ nb::dict mine_episodes(const recording& spikes, const nb::dict& given, nb::handl
                          .max_size = get<std::optional<std::size_t>>(given, "max_size"),
                          .repeats = get<bool>(given, "repeats"),
                          .max_episodes = get<std::uint64_t>(given, "max_episodes"),
-                         .engine = static_cast<mining_engine>(get<int>(given, "engine")),
+                         .engine = engine_named(get<std::string>(given, "engine")),
                          .preelim = get<bool>(given, "preelim")};
   for (const std::string& gap : get<std::vector<std::string>>(given, "gaps")) options.gaps.push_back(parse_gap(gap));
   episode_columns columns(spikes);

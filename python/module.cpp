@@ -9,6 +9,7 @@
 #include <spikemine/error.hpp>
 #include <spikemine/version.hpp>
 
+#include "core/run_json.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
 #include "python/bindings.hpp"
@@ -135,22 +136,13 @@ nb::dict to_python(const table& values) {
   for (std::size_t i = 0; i < values.columns.size(); ++i) {
     nb::list column;
     for (const auto& row : values.rows) column.append(std::visit(cell_to_python{}, row[i]));
-    columns[values.columns[i].c_str()] = column;
+    columns[values.columns[i].name.c_str()] = column;
   }
   return columns;
 }
 
 nb::dict to_python(const run_report& run) {
-  nb::dict seconds;
-  seconds["device_start"] = run.device_start_seconds;
-  seconds["compute"] = run.compute_seconds;
-  nb::dict report;
-  report["engine"] = run.engine;
-  report["device"] = run.device;
-  report["device_name"] = to_python(run.device_name);
-  report["threads"] = run.threads;
-  report["seconds"] = seconds;
-  return report;
+  return nb::cast<nb::dict>(nb::module_::import_("json").attr("loads")(to_python(run_json(run))));
 }
 
 }  // namespace spikemine::python

@@ -11,15 +11,12 @@
 
 #include <spikemine/error.hpp>
 
-#include "api/batch/checksum.hpp"
+#include "core/checksum.hpp"
 
 namespace spikemine::cli {
 namespace {
 
-// A rank asks for work with its last outcome, and the answer is an index into the batch's inputs.
-constexpr int first_request = 0;
-constexpr int done_now = 1;
-constexpr int done_before = 2;
+// A rank asks for work with its last outcome, if it has one, and the answer is an index into the batch's paths.
 constexpr int none_left = -1;
 
 /// Waits without spinning, as MPI's own calls would, on a core that has recordings to do.
@@ -36,7 +33,7 @@ std::optional<MPI_Status> await_message(int source, const std::stop_token& stop 
 
 void check_same_inputs(const batch& work) {
   std::string names;
-  for (const batch_input& each : work.inputs()) names += each.name + '\0';
+  for (const std::string& path : work.paths()) names += path + '\0';
   const std::string own = sha256_of_text(names);
   std::string first = own;
   MPI_Bcast(first.data(), static_cast<int>(first.size()), MPI_CHAR, 0, MPI_COMM_WORLD);
@@ -44,10 +41,10 @@ void check_same_inputs(const batch& work) {
 }
 
 std::vector<int> largest_first(const batch& work) {
-  std::vector<std::uintmax_t> sizes(work.inputs().size());
+  const std::vector<std::string> paths = work.paths();
+  std::vector<std::uintmax_t> sizes(paths.size());
   std::error_code is_folder;  // which then counts as the largest
-  for (std::size_t i = 0; i < sizes.size(); ++i)
-    sizes[i] = std::filesystem::file_size(work.inputs()[i].path, is_folder);
+  for (std::size_t i = 0; i < sizes.size(); ++i) sizes[i] = std::filesystem::file_size(paths[i], is_folder);
   std::vector<int> order(sizes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](int index) { return sizes[index]; });
@@ -55,14 +52,14 @@ std::vector<int> largest_first(const batch& work) {
 }
 
 /// Rank 0 works like the others, while a second thread answers them.
-std::vector<batch_outcome> lead(batch& work, int ranks) {
+std::vector<std::string> lead(batch& work, int ranks) {
   const std::vector<int> order = largest_first(work);
   std::atomic<std::size_t> taken = 0;
   const auto next = [&] {
     const std::size_t turn = taken++;
     return turn < order.size() ? order[turn] : none_left;
   };
-  std::vector<batch_outcome> outcomes(order.size());
+  std::vector<std::string> outcomes(order.size());
   std::jthread answering([&](const std::stop_token& stop) {
     std::vector<int> given(ranks);
     for (int working = ranks - 1; working > 0;) {
@@ -73,8 +70,7 @@ std::vector<batch_outcome> lead(batch& work, int ranks) {
       std::string text(length, '\0');
       MPI_Recv(text.data(), length, MPI_CHAR, status->MPI_SOURCE, status->MPI_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
       int& index = given[status->MPI_SOURCE];
-      if (status->MPI_TAG != first_request)
-        outcomes[index] = {parse_run_record(text).value().wells, status->MPI_TAG == done_before};
+      if (!text.empty()) outcomes[index] = std::move(text);
       index = next();
       MPI_Send(&index, 1, MPI_INT, status->MPI_SOURCE, 0, MPI_COMM_WORLD);
       if (index == none_left) --working;
@@ -86,22 +82,19 @@ std::vector<batch_outcome> lead(batch& work, int ranks) {
 }
 
 void follow(batch& work) {
-  std::string text;
-  for (int tag = first_request;;) {
-    MPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, tag, MPI_COMM_WORLD);
+  for (std::string text;;) {
+    MPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, 0, 0, MPI_COMM_WORLD);
     await_message(0);
     int index = none_left;
     MPI_Recv(&index, 1, MPI_INT, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     if (index == none_left) return;
-    batch_outcome outcome = work.process(index);
-    text = to_json({.wells = std::move(outcome.wells)}, {});
-    tag = outcome.skipped ? done_before : done_now;
+    text = work.process(index);
   }
 }
 
 }  // namespace
 
-std::optional<std::vector<batch_outcome>> hand_out(batch& work) {
+std::optional<std::vector<std::string>> hand_out(batch& work) {
   int rank = 0;
   int ranks = 1;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);

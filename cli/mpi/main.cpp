@@ -12,6 +12,7 @@
 #include "cli/mpi/gpu_share.hpp"
 #include "cli/mpi/hand_out.hpp"
 #include "cli/program.hpp"
+#include "core/job.hpp"
 #include "core/machine.hpp"
 
 namespace spikemine::cli {
@@ -76,9 +77,9 @@ void run(invocation& call) {
     return;
   }
   analyze_batch(call, share_of_node(call.where()), [](batch& work) {
-    auto outcomes = hand_out(work);
+    const auto outcomes = hand_out(work);
     here.awaited = false;
-    return outcomes;
+    return outcomes ? std::optional(work.finish(*outcomes)) : std::nullopt;
   });
 }
 

@@ -65,7 +65,7 @@ void write_dense(invocation& call, const snp::model& system, const snp::transiti
       json.end();
     });
   }
-  table shown{names};
+  table shown{columns_named(names)};
   shown.columns.insert(shown.columns.begin(), {"row", "rule"});
   const auto add_row = [&](std::string row, std::string rule, const std::vector<std::int64_t>& entries) {
     auto& cells = shown.rows.emplace_back(std::vector<table::cell>{std::move(row), std::move(rule)});

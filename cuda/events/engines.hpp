@@ -8,7 +8,6 @@
 #include "cuda/runtime/card.hpp"
 #include "mining/candidates.hpp"
 #include "mining/event_stream.hpp"
-#include "mining/lags/peak_finder.hpp"
 #include "mining/lists/rules.hpp"
 #include "mining/scan/scanner.hpp"
 
@@ -20,8 +19,5 @@ std::unique_ptr<candidate_counter> make_list_counter(const event_stream& spikes,
 
 /// The automata of PTPE and MTPE.
 std::unique_ptr<scanner> make_scanner(const event_stream& spikes, device& on, const job& host);
-
-/// The correlograms of `analyze`.
-std::unique_ptr<peak_finder> make_peak_finder(const event_stream& spikes, device& on, const job& host);
 
 }  // namespace spikemine::gpu

@@ -7,7 +7,15 @@
 #include <string>
 #include <vector>
 
+#include <spikemine/error.hpp>
+
 namespace spikemine::gpu {
+
+/// There is no card to use, as against one that failed.
+class absent_error : public device_error {
+ public:
+  explicit absent_error(const std::string& reason) : device_error("no usable GPU: " + reason) {}
+};
 
 struct card {
   std::string name;
@@ -20,7 +28,7 @@ struct card {
   std::uint64_t memory = 0;
 };
 
-/// The cards that the driver shows; jobs run on the first. Throws `device_error` with the reason if there is none.
+/// The cards that the driver shows; jobs run on the first. Throws `absent_error` with the reason if there is none.
 std::vector<card> find_cards();
 
 class device;

@@ -37,7 +37,7 @@ std::vector<card> find_cards() {
   setenv("CUDA_MODULE_LOADING", "EAGER", /*replace=*/0);
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
-    throw device_error("no usable GPU: " + why_unusable(status));
+    throw absent_error(why_unusable(status));
   }
   std::vector<card> cards;
   for (int index = 0; index < count; ++index) {

@@ -2,18 +2,12 @@
 
 #include <memory>
 
-#include <spikemine/mining_options.hpp>
-
 #include "core/job.hpp"
 #include "mining/candidates.hpp"
 #include "mining/event_stream.hpp"
 #include "mining/lists/rules.hpp"
 
 namespace spikemine {
-
-constexpr bool is_lists(mining_engine engine) {
-  return engine == mining_engine::automatic || engine == mining_engine::lists;
-}
 
 /// Choices that the lists engine otherwise makes itself; tests and benchmarks set them.
 struct list_tuning {

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 import pandas as pd
 
 from spikemine import _core, _plots
-from spikemine._arguments import intervals, label, real, whole, whole_or_none
+from spikemine._analysis_options import DEFAULTS, plain_value
+from spikemine._arguments import intervals, label
 from spikemine._call import Call, Execution
 from spikemine._errors import InputError
 from spikemine._recording import RecordingLike, as_recording
@@ -18,12 +19,17 @@ if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
-TEXT_COLUMNS = {"well", "episode", "delays_ms", "source", "target", "kind", "first", "second", "status", "message"}
-REAL_COLUMNS = {"effect", "log10_p", "delay_ms", "expected", "share", "duration_s", "mean_rate_hz", "density"}
+# The pandas type of each kind of column, and the one that also holds missing values.
+DTYPES: dict[str, tuple[Any, Any]] = {
+    "text": (str, str),
+    "whole": ("int64", "Int64"),
+    "real": ("float64", "float64"),
+    "flag": ("bool", "boolean"),
+}
 
 
 class Analysis:
-    """What `analyze` found. A notebook shows it as the report."""
+    """What `analyze` found. A notebook shows it as the report. It has the tables of the steps that ran."""
 
     sequences: pd.DataFrame
     """The rows of sequences.csv, strongest first."""
@@ -33,6 +39,8 @@ class Analysis:
     """The rows of artefacts.csv: channels that fire at the same instant far too often."""
     controls: pd.DataFrame
     """The rows of controls.csv: how much each repeat with shifted channels found."""
+    measures: pd.DataFrame
+    """The rows of measures.csv, one for each well."""
     wells: pd.DataFrame
     """A row for each well, as in summary.csv."""
     warnings: list[str]
@@ -42,13 +50,20 @@ class Analysis:
     def __init__(self, findings: _core.Findings, how: Execution) -> None:
         self._findings = findings
         self._how = how
-        for name, columns in findings.tables().items():
-            setattr(self, name, pd.DataFrame({column: _typed(column, cells) for column, cells in columns.items()}))
+        for name, (types, columns) in findings.tables().items():
+            setattr(self, name, _frame(types, columns))
         self.warnings = findings.warnings()
         self.run = findings.run()
 
     def __repr__(self) -> str:
-        return f"<Analysis: {len(self.sequences):,} sequences and {len(self.links):,} links>"
+        found = [f"{len(vars(self)[name]):,} {name}" for name in ("sequences", "links") if name in vars(self)]
+        return f"<Analysis: {' and '.join(found) or f'{len(self.wells):,} wells'}>"
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            hint = "; its step was not among `only`" if name in Analysis.__annotations__ else ""
+            raise AttributeError(f"this Analysis has no attribute {name!r}{hint}")
 
     def _repr_html_(self) -> str:
         # The frame keeps the report's style and scripts apart from the notebook's.
@@ -85,44 +100,37 @@ class Analysis:
         return _plots.network(ax, graph)
 
 
-def _typed(column: str, cells: list[Any]) -> "pd.Series[Any]":
+def _frame(types: dict[str, str], columns: dict[str, list[Any]]) -> pd.DataFrame:
     """A column has its type even when it has no rows."""
-    return pd.Series(cells, dtype=str if column in TEXT_COLUMNS else "float64" if column in REAL_COLUMNS else "int64")
+    return pd.DataFrame(
+        {name: pd.Series(cells, dtype=DTYPES[types[name]][None in cells]) for name, cells in columns.items()}
+    )
 
 
 def analyze(
     recording: RecordingLike,
     *,
-    min_delay_ms: float = 1,
-    max_delay_ms: float = 25,
-    alpha: float = 0.05,
-    min_effect: float = 1.4,
-    beam: int = 2048,
+    min_delay_ms: float = DEFAULTS["min_delay_ms"],
+    max_delay_ms: float = DEFAULTS["max_delay_ms"],
+    alpha: float = DEFAULTS["alpha"],
+    min_effect: float = DEFAULTS["min_effect"],
+    beam: int = DEFAULTS["beam"],
     exclude_times_s: Iterable[tuple[float, float]] = (),
-    exclude_after_triggers_ms: float = 0,
-    controls: int = 0,
+    exclude_after_triggers_ms: float = DEFAULTS["exclude_after_triggers_ms"],
+    controls: int = DEFAULTS["controls"],
     match_spikes: int | None = None,
-    seed: int = 1,
+    seed: int = DEFAULTS["seed"],
+    only: str | Iterable[str] | None = None,
+    min_spikes_per_min: float = DEFAULTS["min_spikes_per_min"],
     **how: Unpack[Execution],
 ) -> Analysis:
-    """Each well's significant sequences, its network and its suspected artefacts.
+    """Each well's measures, its significant sequences, its network and its suspected artefacts.
 
-    `alpha` is the chance of any false finding in a well, and a finding is at least `min_effect` times as frequent as
-    expected, or as rare. `beam` sequences of each size are extended. `controls` repeats the analysis with each channel
-    shifted, and `match_spikes` thins each well to that many spikes; `seed` decides both.
+    The keywords are the options of `spikemine analyze`, which docs/analyze-reference.md lists. `only` chooses the steps.
     """
-    options = {
-        "min_delay_ms": min_delay_ms,
-        "max_delay_ms": max_delay_ms,
-        "alpha": real("alpha", alpha),
-        "min_effect": real("min_effect", min_effect),
-        "beam": whole("beam", beam),
-        "exclude_times_s": intervals("exclude_times_s", exclude_times_s, "[(10, 10.25)]"),
-        "exclude_after_triggers_ms": exclude_after_triggers_ms,
-        "controls": whole("controls", controls, 0, 10_000),
-        "match_spikes": whole_or_none("match_spikes", match_spikes),
-        "seed": whole("seed", seed),
-    }
+    options = {name: plain_value(name, value) for name, value in locals().items() if name in DEFAULTS}
+    texts = {name: str(value) for name, value in options.items() if value is not None}
+    excluded = options["exclude_times_s"] = intervals("exclude_times_s", exclude_times_s, "[(10, 10.25)]")
     with Call(how) as call:
         recording = as_recording(recording, how)
         about = {
@@ -130,6 +138,6 @@ def analyze(
             "files": recording._files,
             "warnings": recording._warnings,
             "options_json": json.dumps(options, default=str),
-            "command": f"spikemine.analyze(recording, {', '.join(f'{key}={value}' for key, value in options.items())})",
+            "command": f"spikemine.analyze(recording, {', '.join(f'{key}={value!r}' for key, value in options.items())})",
         }
-        return Analysis(_core.analyze(recording._spikes, options, about, call), how)
+        return Analysis(_core.analyze(recording._spikes, texts, excluded, about, call), how)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from spikemine import _core
-from spikemine._arguments import choice, intervals, labels, whole, whole_or_none
+from spikemine._arguments import intervals, labels, whole, whole_or_none
 from spikemine._call import Call, Execution
 from spikemine._recording import Recording, RecordingLike, as_recording
 
@@ -40,7 +40,7 @@ def mine(
         "max_size": whole_or_none("max_size", max_size),
         "repeats": bool(repeats),
         "max_episodes": whole("max_episodes", max_episodes),
-        "engine": choice("engine", engine, ("auto", "lists", "ptpe", "mtpe", "hybrid")),
+        "engine": str(engine),
         "preelim": bool(preelim),
     }
     with Call(how) as call:

@@ -17,7 +17,7 @@ set_target_properties(spikemine_library PROPERTIES OUTPUT_NAME spikemine LINKER_
 install(TARGETS spikemine_library COMPONENT library)
 
 set(linked_libraries)
-foreach(layer api analysis cuda datasets mining snp core)
+foreach(layer study api cuda results analysis datasets mining snp core)
   if(NOT TARGET spikemine_${layer})
     continue()
   endif()

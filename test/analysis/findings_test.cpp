@@ -2,8 +2,6 @@
 #include <spikemine/generate.hpp>
 #include <spikemine/mine.hpp>
 
-#include "analysis/tables.hpp"
-#include "api/analyze.hpp"
 #include "bench/accuracy.hpp"
 #include "bench/draws.hpp"
 #include "core/random.hpp"
@@ -219,8 +217,8 @@ TEST_CASE("the findings do not depend on the device or the threads", "[analysis]
   const analysis_result expected = analyze(spikes, {}, {.device = device_choice::cpu, .threads = 1});
   const analysis_result found = analyze(spikes, {}, device_under_test());
   CHECK(found.wells[0].sequences.size() >= 2);
-  CHECK(to_csv(analysis::sequences_table(found)) == to_csv(analysis::sequences_table(expected)));
-  CHECK(to_csv(analysis::links_table(found)) == to_csv(analysis::links_table(expected)));
+  CHECK(to_csv(table_of(found, "sequences")) == to_csv(table_of(expected, "sequences")));
+  CHECK(to_csv(table_of(found, "links")) == to_csv(table_of(expected, "links")));
 }
 
 TEST_CASE("a seeded part of the accuracy benchmark", "[analysis]") {

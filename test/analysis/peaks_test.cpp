@@ -1,23 +1,93 @@
 #include <cmath>
+#include <map>
 
-#include "analysis/settings.hpp"
-#include "api/analyze.hpp"
+#include "analysis/lags/correlograms.hpp"
+#include "api/well_counters.hpp"
 #include "core/random.hpp"
 #include "test/support/test.hpp"
 
 namespace spikemine::test {
 namespace {
 
-/// The best window of a pair, from every pair of spikes and with no histogram.
-lag_peak reference_peak(train anchors, train targets, const peak_search& search, extreme kind) {
-  const lag_bins& bins = search.bins;
-  std::vector<tick> delays;
-  for (const tick anchor : anchors) {
-    for (const tick target : targets) delays.push_back(target - anchor);
+using namespace analysis;
+
+/// The rules of docs/significance.md for one pair, from every pair of spikes, in doubles and with no histogram. Bin 0
+/// holds the delays in (0.5, 1.5] ms.
+class reference_pair {
+ public:
+  reference_pair(train anchors, train targets) {
+    for (const tick anchor : anchors) {
+      for (const tick target : targets) {
+        if (std::abs(target - anchor) < 100 * millisecond) delays_.push_back(target - anchor);
+      }
+    }
   }
-  std::ranges::sort(delays);
-  const auto up_to = [&](tick delay) { return std::ranges::upper_bound(delays, delay) - delays.begin(); };
-  return best_window(search, kind, [&](int place) { return up_to(bins.edge(place - widest_flank)); });
+
+  lag_peak best(extreme kind, int searched, double min_effect) const {
+    lag_peak found{.kind = kind};
+    double best_score = 0;
+    for (const int width : {1, 2, 3, 5, 8}) {
+      if (width == 8 && kind == extreme::sharp_peak) continue;
+      for (int first = 0; first + width <= searched; ++first) {
+        const auto [expected, score] = judge(kind, first, width, min_effect);
+        if (score < 4 || score <= best_score) continue;
+        best_score = score;
+        found.window = {static_cast<std::int16_t>(first), static_cast<std::int16_t>(width)};
+        found.observed = pairs_in(first, width);
+        found.expected = static_cast<float>(expected);
+        found.score = static_cast<float>(score);
+      }
+    }
+    return found;
+  }
+
+ private:
+  double pairs_in(int first, int bins) const {
+    const tick low = first * millisecond + millisecond / 2;
+    return std::ranges::count_if(delays_, [&](tick delay) { return low < delay && delay <= low + bins * millisecond; });
+  }
+
+  /// What a window is expected to hold, and its score: 0 if it is not of the kind.
+  std::pair<double, double> judge(extreme kind, int first, int width, double min_effect) const {
+    const double observed = pairs_in(first, width);
+    const auto level = [&](double pairs, int bins) { return (pairs + 0.5) * width / bins; };
+    const auto score = [&](double against, int bins) {
+      return 2 * std::pow(std::sqrt(observed) - std::sqrt(against), 2) * bins / (bins + width);
+    };
+    const int flank = kind == extreme::sharp_peak ? 10 : std::max(10, 2 * width);
+    const double left = pairs_in(first - flank, flank);
+    const double right = pairs_in(first + width, flank);
+    if (kind == extreme::trough) {
+      const double expected = level(std::min(left, right), flank);
+      return {expected, observed * min_effect <= expected ? score(expected, 2 * flank) : 0};
+    }
+
+    // The left flank counts only as far as the window's mirror image.
+    const int inner_bins = std::min(flank, 2 * first + 1);
+    const double inner = pairs_in(first - inner_bins, inner_bins);
+    const auto pooled = [&](int side) {
+      const int own = std::min(side, inner_bins);
+      const double stand_in = std::floor(pairs_in(first + width, side) * (2 * side - own) / side);
+      return level(pairs_in(first - own, own) + stand_in, 2 * side);
+    };
+    const auto clears = [&](double pairs, int bins) {
+      return observed > level(pairs, bins) && score(level(pairs, bins), bins) >= 5;
+    };
+    const double cautious_inner = std::pow(std::max(std::sqrt(inner) - 0.5, 0.0), 2) * width / inner_bins;
+    const double expected =
+        kind == extreme::sharp_peak ? pooled(flank) : std::max(level(std::max(left, right), flank), cautious_inner);
+    const bool is_sharp = observed >= min_effect * pooled(4) && clears(inner, inner_bins) && clears(right, flank);
+    const bool counts = observed >= 3 && observed >= min_effect * expected && (kind == extreme::peak || is_sharp);
+    return {expected, counts ? score(expected, 2 * flank) : 0};
+  }
+
+  std::vector<tick> delays_;
+};
+
+bool agree(const lag_peak& a, const lag_peak& b) {
+  return a.train == b.train && a.channel == b.channel && a.kind == b.kind && a.window == b.window &&
+         a.observed == b.observed && a.expected == Approx(b.expected).epsilon(1e-5) &&
+         a.score == Approx(b.score).epsilon(1e-4);
 }
 
 }  // namespace
@@ -67,7 +137,7 @@ TEST_CASE("every back end finds the peaks that the reference does", "[analysis][
   execution how = device_under_test();
   how.memory_limit = GENERATE(0, 300'000);
   backend where(how);
-  std::size_t peaks_seen = 0;
+  std::map<extreme, int> peaks_seen;
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     CAPTURE(seed, how.memory_limit);
     random_source random(seed);
@@ -95,8 +165,9 @@ TEST_CASE("every back end finds the peaks that the reference does", "[analysis][
     std::vector<lag_peak> expected;
     for (std::uint32_t source = 0; source < own.size(); ++source) {
       for (std::uint32_t target = 0; target < own.size(); ++target) {
+        const reference_pair pair(own[source], own[target]);
         for (const extreme kind : extremes()) {
-          lag_peak best = reference_peak(own[source], own[target], search, kind);
+          lag_peak best = pair.best(kind, search.bins.searched(), 1.1);
           best.train = source;
           best.channel = target;
           if (best.score > 0 && search.wants(kind)) expected.push_back(best);
@@ -105,10 +176,12 @@ TEST_CASE("every back end finds the peaks that the reference does", "[analysis][
     }
     const std::size_t once = expected.size();
     for (std::size_t i = 0; i < 19 * once; ++i) expected.emplace_back(lag_peak(expected[i])).train += own.size();
-    CHECK(peak_finder_on(where, stream)->find(trains, search) == expected);
-    peaks_seen += once;
+    const std::vector<lag_peak> found = counters_on(where).finder_for(stream)->find(trains, search);
+    CHECK(std::ranges::equal(found, expected, agree));
+    CHECK(found == make_peak_finder(stream, where.host())->find(trains, search));
+    for (const lag_peak& peak : std::span(expected).first(once)) ++peaks_seen[peak.kind];
   }
-  CHECK(peaks_seen > 30);
+  for (const extreme kind : extremes()) CHECK(peaks_seen[kind] > 3);
 }
 
 }  // namespace spikemine::test

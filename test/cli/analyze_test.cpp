@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "api/batch/run_record.hpp"
 #include "cli/mpi/gpu_share.hpp"
 #include "test/support/program.hpp"
 #include "test/support/test.hpp"
@@ -128,14 +127,29 @@ TEST_CASE("a rerun does only what is unfinished or has changed", "[cli]") {
   CHECK_THAT(lab.run("spikemine analyze in -o in/out --alpha 0.01").err, !contains("skipped"));
 }
 
-TEST_CASE("a run.json of format version 1 can be read", "[cli]") {
-  const auto record = parse_run_record(R"({"format_version": 1, "run": {}, "settings_sha256": "5e", "warnings": [],
-    "input": {"path": "in/a.csv", "files": ["a.csv"], "sha256": "c4"},
-    "wells": [{"well": "A1", "status": "ok", "duration_s": 60.0, "spikes": 120, "active_channels": 1,
-               "mean_rate_hz": 2.0, "sequences": 0, "links": 0, "density": null, "message": ""}]})");
-  REQUIRE(record);
-  CHECK(record->input_sha256 == "c4");
-  CHECK_THAT(to_csv(record->wells), contains("\nA1,ok,60,120,1,2,0,0,,\n"));
+TEST_CASE("--only writes the files of its steps, and leaves none of an earlier run", "[cli]") {
+  const experiment lab;
+  REQUIRE(lab.run("spikemine analyze in -o out").status == 0);
+  CHECK_THAT(lab.run("spikemine analyze in -o out --only links").err, !contains("skipped"));
+  CHECK(lab.run("ls out/a out/*.csv | xargs").out ==
+        "out/summary.csv out/a: artefacts.csv controls.csv links.csv network.graphml report.html run.json\n");
+  CHECK_THAT(lab.text("out/summary.csv"), contains(",,1,0.5,\n"));
+  CHECK_THAT(lab.run("spikemine analyze in -o out --only links").err, contains("(4 skipped"));
+  const outcome measured = lab.run("spikemine analyze in/a.csv -o out/a --only measures --format csv");
+  CHECK(measured.out == lab.text("out/a/measures.csv"));
+  CHECK(!std::filesystem::exists(lab.path("out/a/links.csv")));
+}
+
+TEST_CASE("a layout's column keeps its name, though a measure has it too", "[cli]") {
+  const experiment lab;
+  lab.write("layout.csv", "recording,well,active_electrodes\nplate,A1,mine\n");
+  const outcome result = lab.run("spikemine analyze in/plate.csv -o out --layout layout.csv --format json");
+  REQUIRE(result.status == 0);
+  const auto whole = nlohmann::json::parse(result.out);
+  CHECK(whole["summary"][0]["active_electrodes"] == "mine");
+  CHECK(whole["measures"][0]["active_electrodes"] == "mine");
+  CHECK(whole["measures"][0]["active_electrodes_measured"] == 2);
+  CHECK(lab.text("out/measures.csv").starts_with("recording,well,active_electrodes_measured,"));
 }
 
 TEST_CASE("analyze recovers the synapses of a simulated SN P network", "[cli]") {

@@ -19,7 +19,9 @@ split_costs with_seconds_per_unit(double cpu, double gpu) {
 }
 
 /// Lines on which neither device is much the better. The GPU's unit for a scan is some 1e-9 of the CPU's.
-split_costs evenly_matched(mining_engine engine) { return with_seconds_per_unit(1e9, is_lists(engine) ? 1e9 : 0.3); }
+split_costs evenly_matched(mining_engine engine) {
+  return with_seconds_per_unit(1e9, engine == mining_engine::lists ? 1e9 : 0.3);
+}
 
 /// The device under test in the GPU's place, beside the CPU.
 class two_devices {

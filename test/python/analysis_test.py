@@ -1,4 +1,5 @@
 import functools
+import inspect
 import itertools
 import json
 from html.parser import HTMLParser
@@ -8,8 +9,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import spikemine
+from spikemine._analysis_options import DEFAULTS
 
-TABLES = ["sequences", "links", "artefacts", "controls"]
+TABLES = ["sequences", "links", "artefacts", "controls", "measures"]
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +65,23 @@ def test_a_well_chosen_alone_keeps_the_duration_of_the_plate(cli, tmp_path):
     words = path, "--well", "B1", "--exclude-channels", "b", "--from", 2, "--to", 10
     assert cli.json("analyze", *words, "-o", tmp_path / "out")["wells"][0]["duration_s"] == 4
     assert cli.json("info", *words)["per_channel"][0]["rate_hz"] == 1 / 4
+
+
+def test_only_the_chosen_steps_have_tables(sym26, analysis):
+    found = spikemine.analyze(sym26, only=["links"], alpha=None)
+    assert found.links.equals(analysis.links)
+    assert found.wells["sequences"].isna().all()
+    assert repr(found) == f"<Analysis: {len(found.links)} links>"
+    with pytest.raises(AttributeError, match="not among `only`"):
+        _ = found.sequences
+    with pytest.raises(spikemine.InputError, match="must be some of measures"):
+        spikemine.analyze(sym26, only="link")
+
+
+def test_every_option_of_the_library_is_a_keyword_with_its_default():
+    keywords = inspect.signature(spikemine.analyze).parameters
+    assert {name: keywords[name].default for name in DEFAULTS} == DEFAULTS
+    assert keywords["max_delay_ms"].default == 25
 
 
 def test_saving_does_not_replace_the_recording(sym26, tmp_path):

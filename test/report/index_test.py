@@ -55,6 +55,12 @@ def test_wells_are_plotted_by_the_chosen_group_and_measure(index):
     )
 
 
+def test_the_measures_can_be_plotted(index, results):
+    index.pick("#plot", "Active electrodes")
+    shown = sorted(number(dot[0].text.split(": ")[-1]) for dot in of_class(index.save("#plot"), "dot"))
+    assert shown == sorted(int(n) for row in read_csv(results / "measures.csv") if (n := row["active_electrodes"]))
+
+
 def test_a_row_and_a_dot_open_their_well(index):
     row = [(row["Recording"], row["Well"]) for row in index.rows("#rows")].index((ODD_NAME, "A2"))
     index.one(f"#rows tbody tr:nth-child({row + 1}) td:nth-child(2) a").click()

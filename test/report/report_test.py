@@ -164,6 +164,21 @@ def test_an_empty_result_says_so(page, tmp_path, spikes, words):
     assert not re.search("NaN|undefined|Infinity|null", page.one("main").text)
 
 
+@pytest.mark.parametrize("step", ["measures", "links", "sequences"])
+def test_a_page_speaks_only_of_the_steps_that_ran(page, tmp_path, step):
+    page.open(analyze(tmp_path, write_plate(tmp_path / "plate.csv", 1), "--only", step) / "report.html")
+    shown = {"measures": "#measures", "links": "#links", "sequences": "#sequences"}
+    assert [name for name, place in shown.items() if page.one(place).is_displayed()] == [step]
+    assert ("functional link" in page.text("header")) == (step == "links")
+    assert not re.search("NaN|undefined|Infinity|null", page.one("main").text)
+
+
+def test_every_measure_is_shown(report, results):
+    [row] = read_csv(results / "measures.csv")
+    assert len(report.all("#measures dd")) == len(row) - 1
+    assert report.texts("#measures dd")[0] == row["active_electrodes"]
+
+
 def test_warnings_and_excluded_times_are_shown(page, tmp_path):
     recording = write_csv(tmp_path / "culture.csv", ["time_s", "channel"], culture(3))
     (tmp_path / "stimuli.csv").write_text("10,12\n")

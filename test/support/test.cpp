@@ -23,6 +23,8 @@ std::string shared_path(std::string_view relative) {
   return fs::path(root != nullptr ? root : "../shared") / relative;
 }
 
+std::string source_path(std::string_view relative) { return fs::path(__FILE__).parent_path() / "../.." / relative; }
+
 std::string read_file(const std::string& path) {
   const std::ifstream in(path, std::ios::binary);
   if (!in) throw std::runtime_error("cannot read " + path);

@@ -35,6 +35,9 @@ execution device_under_test();
 /// A file of the reference material (SPIKEMINE_SHARED), for a test tagged [shared].
 std::string shared_path(std::string_view relative);
 
+/// A file of the checkout that the tests were built from.
+std::string source_path(std::string_view relative);
+
 std::string read_file(const std::string& path);
 
 /// A folder that lasts as long as a test.

@@ -3,15 +3,23 @@
 // What `analyze` takes and gives. docs/significance.md has the method.
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <spikemine/episode.hpp>
 #include <spikemine/execution.hpp>
 #include <spikemine/recording.hpp>
+#include <spikemine/table.hpp>
 
 namespace spikemine {
+
+namespace analysis {
+struct well;
+}
 
 struct analysis_options {
   /// Delays are searched in bins of 1 ms, from the one that holds `min_delay` to the one that holds `max_delay`.
@@ -33,6 +41,10 @@ struct analysis_options {
   std::optional<std::uint64_t> match_spikes;
   /// For thinning and for the controls.
   std::uint64_t seed = 1;
+  /// The steps to run, of "measures", "links" and "sequences". Empty for all.
+  std::vector<std::string> only;
+  /// An electrode with at least this many spikes a minute is active.
+  double min_spikes_per_min = 5;
 };
 
 struct significant_sequence {
@@ -97,6 +109,10 @@ struct well_findings {
   std::vector<functional_link> links;
   std::vector<suspected_artefact> artefacts;
   std::vector<control_yield> controls;
+  /// By their names in measures.csv.
+  std::map<std::string, table::cell> measures;
+  /// The spikes as the steps saw them, which the report draws. Its type is private.
+  std::shared_ptr<const analysis::well> input;
 };
 
 struct analysis_result {
@@ -109,6 +125,13 @@ struct analysis_result {
   /// Each also went to `execution::on_warning`.
   std::vector<std::string> warnings;
   run_report run;
+  analysis_options options;
 };
+
+/// The tables of the steps that ran, each named as its file is; docs/analyze-reference.md lists them.
+std::vector<table> tables_of(const analysis_result& result);
+
+/// One of them, such as "links". Throws `input_error` if it is not among them.
+table table_of(const analysis_result& result, std::string_view name);
 
 }  // namespace spikemine

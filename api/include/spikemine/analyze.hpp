@@ -6,7 +6,7 @@
 
 namespace spikemine {
 
-/// Each well's significant sequences, its network and its suspected artefacts. See docs/analyze.md.
+/// Each well's measures, its significant sequences, its network and its suspected artefacts. See docs/analyze.md.
 analysis_result analyze(const recording& spikes, const analysis_options& options = {}, const execution& where = {});
 
 }  // namespace spikemine

@@ -1,0 +1,151 @@
+// The columns of what the correlograms show. Released ones keep their places.
+
+#include <fmt/core.h>
+
+#include "analysis/declare_table.hpp"
+#include "analysis/lags/strength.hpp"
+
+namespace spikemine::analysis {
+namespace {
+
+template <class Finding>
+field<row_of<Finding>> log10_p_field(std::string meaning) {
+  return {
+      .name = "log10_p", .title = "log₁₀ p", .meaning = std::move(meaning), .value = [](const row_of<Finding>& row) {
+        return rounded(row->log10_p, 2);
+      }};
+}
+
+std::string with_spaces(std::span<const double> numbers) {
+  std::string text;
+  for (const double number : numbers) text += fmt::format("{}{}", text.empty() ? "" : " ", number);
+  return text;
+}
+
+}  // namespace
+
+declared_table sequences_table() {
+  using row = const row_of<significant_sequence>&;
+  return with_fields<significant_sequence>(
+      {.name = "sequences",
+       .subject = "significant sequence, the strongest first",
+       .steps = {"sequences"},
+       .strength = [](const well_findings& found, std::size_t i) { return found.sequences[i].effect; }},
+      &well_findings::sequences,
+      {{.name = "episode",
+        .title = "Sequence",
+        .meaning = "The channels, with the window of delays between each two.",
+        .value = [](row each) { return to_string(each->pattern, each.result.spikes); }},
+       {.name = "size",
+        .title = "Size",
+        .meaning = "The number of channels.",
+        .value = [](row each) { return each->pattern.channels.size(); }},
+       {.name = "count",
+        .title = "Occurrences",
+        .meaning = "Occurrences of which no two overlap, as the command count gives them.",
+        .value = [](row each) { return each->count; }},
+       {.name = "effect",
+        .title = "Effect",
+        .meaning = "Observed over expected coincidences, at the weakest gap.",
+        .value = [](row each) { return rounded(each->effect, 3); }},
+       log10_p_field<significant_sequence>("At the weakest gap, before the correction for the number of tests."),
+       {.name = "delays_ms",
+        .title = "Mean delays",
+        .unit = "ms",
+        .meaning = "The mean delay at each gap, with spaces between them.",
+        .value = [](row each) { return with_spaces(each->delays_ms); }}});
+}
+
+declared_table links_table() {
+  using row = const row_of<functional_link>&;
+  return with_fields<functional_link>(
+      {.name = "links",
+       .subject = "functional link, the strongest first",
+       .steps = {"links"},
+       .strength = [](const well_findings& found, std::size_t i) { return strength_of(found.links[i]); }},
+      &well_findings::links,
+      {{.name = "source",
+        .title = "Source",
+        .meaning = "The channel that fires first.",
+        .value = [](row each) { return each.label(each->source); }},
+       {.name = "target",
+        .title = "Target",
+        .meaning = "The channel that then fires more, or less.",
+        .value = [](row each) { return each.label(each->target); }},
+       {.name = "kind",
+        .title = "Kind",
+        .meaning = "excitatory or inhibitory.",
+        .value = [](row each) { return name_of(each->kind); }},
+       {.name = "delay_ms",
+        .title = "Delay",
+        .unit = "ms",
+        .meaning = "The mean delay of the spikes that the target gains or loses.",
+        .value = [](row each) { return each->delay_ms; }},
+       {.name = "effect",
+        .title = "Effect",
+        .meaning = "Observed over expected, so below 1 for inhibition.",
+        .value = [](row each) { return rounded(each->effect, 3); }},
+       log10_p_field<functional_link>("Before the correction for the number of tests, which every row has passed."),
+       {.name = "observed",
+        .title = "Observed",
+        .meaning = "Pairs of spikes with a delay in the link's window.",
+        .value = [](row each) { return each->observed; }},
+       {.name = "expected",
+        .title = "Expected",
+        .meaning = "What the delays on either side predict for that.",
+        .value = [](row each) { return rounded(each->expected, 2); }}});
+}
+
+declared_table artefacts_table() {
+  using row = const row_of<suspected_artefact>&;
+  return with_fields<suspected_artefact>(
+      {.name = "artefacts",
+       .subject = "pair of channels that fire at the same instant far too often, the strongest first",
+       .steps = {"links", "sequences"},
+       .strength = [](const well_findings& found, std::size_t i) { return found.artefacts[i].share; }},
+      &well_findings::artefacts,
+      {{.name = "first",
+        .title = "Channel",
+        .meaning = "One of the two.",
+        .value = [](row each) { return each.label(each->first); }},
+       {.name = "second",
+        .title = "Other channel",
+        .meaning = "The other.",
+        .value = [](row each) { return each.label(each->second); }},
+       {.name = "kind",
+        .title = "Looks like",
+        .meaning = "duplicate if the share is at least a half, and otherwise crosstalk.",
+        .value = [](row each) { return each->kind == artefact_kind::duplicate ? "duplicate" : "crosstalk"; }},
+       {.name = "coincidences",
+        .title = "Coincidences",
+        .meaning = "Pairs of spikes within a millisecond.",
+        .value = [](row each) { return each->coincidences; }},
+       {.name = "share",
+        .title = "Share of the quieter one’s spikes",
+        .meaning = "The coincidences over the spikes of the channel that has fewer.",
+        .value = [](row each) { return rounded(each->share, 4); }}});
+}
+
+declared_table controls_table() {
+  using row = const row_of<control_yield>&;
+  const auto count_if_run = [](std::string_view step, std::size_t control_yield::* count) {
+    return [=](row each) { return if_run(each.result, step, each.item.*count); };
+  };
+  return with_fields<control_yield>(
+      {.name = "controls", .subject = "repeat with shifted channels", .steps = {"links", "sequences"}},
+      &well_findings::controls,
+      {{.name = "control",
+        .title = "Control",
+        .meaning = "Its number, from 1.",
+        .value = [](row each) { return static_cast<std::size_t>(&each.item - each.well.controls.data()) + 1; }},
+       {.name = "sequences",
+        .title = "Sequences",
+        .meaning = "How many it gave.",
+        .value = count_if_run("sequences", &control_yield::sequences)},
+       {.name = "links",
+        .title = "Links",
+        .meaning = "How many it gave.",
+        .value = count_if_run("links", &control_yield::links)}});
+}
+
+}  // namespace spikemine::analysis

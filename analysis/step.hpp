@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <spikemine/findings.hpp>
+
+#include "analysis/lags/correlograms.hpp"
+#include "analysis/well.hpp"
+
+namespace spikemine::analysis {
+
+/// Where the work on all pairs of channels is done.
+struct counting_device {
+  /// Told, once and first, about how long the host's threads would take.
+  std::function<void(double seconds)> expect;
+  std::function<std::unique_ptr<peak_finder>(const event_stream&)> finder_for;
+};
+
+/// What a step has while it works on one well.
+class step_context {
+ public:
+  step_context(const well& culture, const analysis_options& options, const counting_device& device, job& host)
+      : culture_(culture), options_(options), device_(device), host_(host) {}
+
+  const well& culture() const { return culture_; }
+  const analysis_options& options() const { return options_; }
+  const counting_device& device() const { return device_; }
+  job& host() const { return host_; }
+
+  /// Counted for the first step that asks. Null if the well has no pair of channels, or its grid no delay, to search.
+  const correlograms* lags();
+
+  /// `{}` in the message becomes " in " and the wells that gave it, or nothing for a single culture.
+  void warn(std::string message) { warnings_.push_back(std::move(message)); }
+  std::span<const std::string> warnings() const { return warnings_; }
+
+ private:
+  const well& culture_;
+  const analysis_options& options_;
+  const counting_device& device_;
+  job& host_;
+  std::optional<correlograms> lags_;
+  std::vector<std::string> warnings_;
+};
+
+/// One analysis of a well. It needs no other to have run.
+struct step {
+  /// As --only takes it.
+  std::string_view name;
+  /// Raise it with any change to the step's results, so that a batch does not resume with the old ones.
+  int revision = 1;
+  /// About how long one thread takes for the work that a GPU could do. Steps that name one function share that work.
+  double (*device_seconds)(const well&, const analysis_options&) = nullptr;
+  /// Whether --controls repeats it.
+  bool has_controls = false;
+  void (*run)(step_context&, well_findings&) = nullptr;
+};
+
+/// In the order in which they run.
+std::span<const step> all_steps();
+
+/// Those that `analysis_options::only` asks for.
+std::vector<step> steps_for(const analysis_options& options);
+
+bool runs(const analysis_options& options, std::string_view step_name);
+
+}  // namespace spikemine::analysis

@@ -1,0 +1,90 @@
+// The tables with a row for each well.
+
+#include "analysis/declare_table.hpp"
+#include "analysis/measures/measure.hpp"
+#include "core/time_text.hpp"
+
+namespace spikemine::analysis {
+namespace {
+
+using row = const row_of<well_findings>&;
+
+std::span<const well_findings> itself(const well_findings& found) { return {&found, 1}; }
+
+well_status status_of(row each) {
+  if (each->spikes == 0) return well_status::empty;
+  return each->spikes < each.result.options.match_spikes.value_or(0) ? well_status::too_few_spikes : well_status::ok;
+}
+
+double mean_rate_hz(row each) {
+  const double channel_seconds = in_seconds(each.result.duration) * static_cast<double>(each->active_channels);
+  return each->spikes == 0 ? 0 : rounded(static_cast<double>(each->spikes) / channel_seconds, 6);
+}
+
+std::optional<double> density(row each) {
+  const auto channels = static_cast<double>(each->active_channels);
+  return if_run(each.result, "links",
+                rounded(static_cast<double>(each->links.size()) / (channels * (channels - 1)), 6));
+}
+
+}  // namespace
+
+/// Users' own columns follow these in summary.csv, so it gains none. New numbers are measures.
+declared_table wells_table() {
+  return with_fields<well_findings>(
+      {.name = "wells", .subject = "well, silent ones too", .has_file = false, .is_per_well = true}, itself,
+      {{.name = "status",
+        .title = "Status",
+        .meaning = "ok; empty; too_few_spikes for --match-spikes, and so analysed unthinned; or, in a batch, error.",
+        .value = [](row each) { return name_of(status_of(each)); }},
+       {.name = "duration_s",
+        .title = "Duration",
+        .unit = "s",
+        .meaning = "From the recording's first spike to its last, in any well, less the excluded times.",
+        .value = [](row each) { return in_seconds(each.result.duration); }},
+       {.name = "spikes",
+        .title = "Spikes",
+        .meaning = "Those analysed: distinct, and after exclusion and thinning.",
+        .value = [](row each) { return each->spikes; }},
+       {.name = "active_channels",
+        .title = "Active channels",
+        .meaning = "Those with at least one such spike.",
+        .value = [](row each) { return each->active_channels; }},
+       {.name = "mean_rate_hz",
+        .title = "Mean rate",
+        .unit = "Hz",
+        .meaning = "The spikes over the active channels and the duration.",
+        .value = mean_rate_hz},
+       {.name = "sequences",
+        .title = "Sequences",
+        .meaning = "The well's rows in sequences.csv.",
+        .value = [](row each) { return if_run(each.result, "sequences", each->sequences.size()); }},
+       {.name = "links",
+        .title = "Links",
+        .meaning = "The well's rows in links.csv.",
+        .value = [](row each) { return if_run(each.result, "links", each->links.size()); }},
+       {.name = "density",
+        .title = "Link density",
+        .meaning = "The links over the ordered pairs of active channels.",
+        .value = density},
+       {.name = "message",
+        .title = "Message",
+        .meaning = "Why a recording of a batch could not be analysed.",
+        .value = [](row) { return ""; }}});
+}
+
+declared_table measures_table() {
+  std::vector<field<row_of<well_findings>>> fields;
+  for (const measure& each : all_measures()) {
+    const auto stored = [name = each.name](row found) {
+      const auto value = found->measures.find(name);
+      return value == found->measures.end() ? table::cell() : value->second;
+    };
+    fields.push_back({each.name, each.title, each.unit, each.meaning, {each.value.type, stored}});
+  }
+  return with_fields<well_findings>(
+      {.name = "measures", .subject = "well, silent ones too", .steps = {"measures"}, .is_per_well = true}, itself,
+      std::move(fields));
+}
+
+}  // namespace spikemine::analysis

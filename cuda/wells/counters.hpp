@@ -1,0 +1,15 @@
+#pragma once
+
+// The all-pairs work of `analyze` on the GPU. This header compiles with no CUDA installed.
+
+#include <memory>
+
+#include "analysis/lags/peak_finder.hpp"
+#include "core/job.hpp"
+#include "cuda/runtime/card.hpp"
+
+namespace spikemine::gpu {
+
+std::unique_ptr<analysis::peak_finder> make_peak_finder(const event_stream& spikes, device& on, const job& host);
+
+}  // namespace spikemine::gpu

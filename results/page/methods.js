@@ -1,0 +1,60 @@
+// The report's methods paragraph, from the options in force. Those are texts, and empty when not given.
+
+const options = data.options;
+
+const preparationInWords = () => [
+  `Spike trains were analysed with spikemine ${data.version}${isPlate ? ", each well on its own" : ""}.`,
+  options.excluded_intervals > 0 && `Spikes in ${counted(options.excluded_intervals, "given interval")} were left out.`,
+  options.triggers > 0 &&
+    options.exclude_after_triggers_ms > 0 &&
+    `Spikes within ${options.exclude_after_triggers_ms} ms after a trigger were left out.`,
+];
+
+const measuresInWords = () => [
+  `An electrode was active if it had at least ${options.min_spikes_per_min} spikes a minute.`,
+];
+
+const linksInWords = () => [
+  "An excitatory link is a window of 1, 2, 3 or 5 bins in which the cross-correlogram of two channels lies above each",
+  `of its flanks, the 10 bins on either side, and at least ${options.min_effect} times as high as its shoulders, the`,
+  "nearest 4 bins of both flanks together. An inhibitory link is a window of up to 8 bins that lies",
+  "below the lower of two flanks of 10 to 16 bins. Links that another parent of the target explained",
+  "were removed. So were peaks 5 bins wide whose coupling (the count above the shoulders, over the geometric mean of",
+  "the two spike counts) was under a quarter of the 95th percentile of the excitatory links.",
+  "Links describe spike timing and do not establish synapses.",
+];
+
+const sequencesInWords = () => [
+  "A sequence was tested at every gap, the occurrences of the part before the gap",
+  "against those of the part after it, with windows of 1 to 8 bins against the higher flank. It has the effect and",
+  "p-value of its weakest gap.",
+  `Up to ${fixed(Number(options.beam))} sequences of each size were extended, and only maximal ones are reported.`,
+];
+
+function searchInWords() {
+  const binWidths = [...new Set(data.wells.map((well) => plain(well.bin_ms)))];
+  return [
+    options.match_spikes &&
+      `For the search of delays, each well with more than ${fixed(Number(options.match_spikes))} spikes was thinned ` +
+        `at random to that number (seed ${options.seed}).`,
+    `Delays from ${options.min_delay_ms} to ${options.max_delay_ms} ms were searched, in bins of`,
+    `${binWidths.join(" or ")} ms.`,
+    ran("links") && linksInWords(),
+    ran("sequences") && sequencesInWords(),
+    "The effect is the observed count over that which the flanks predict.",
+    "The p-value is a binomial tail bound, weakened for spikes that come in clumps. Peaks and troughs that recurred at",
+    "the opposite delay, as under a shared rhythm, were passed over.",
+    `The family-wise error rate was held to ${options.alpha} over all possible links and sequences in a`,
+    `${isPlate ? "well" : "recording"} (Bonferroni), and a finding had to differ from expectation by a factor of`,
+    `${options.min_effect} or more.`,
+    options.controls > 0 &&
+      `As a control, the analysis was repeated ${counted(Number(options.controls), "time")} with each ` +
+        `channel shifted by up to 50 bins, anew every quarter second (seed ${options.seed}).`,
+  ];
+}
+
+const methodsInWords = () =>
+  [preparationInWords(), ran("measures") && measuresInWords(), searched && searchInWords(), "The command was:"]
+    .flat(Infinity)
+    .filter(Boolean)
+    .join(" ");

@@ -1,0 +1,101 @@
+// Puts the report together, and opens the well that the address names.
+
+/** The columns of a table as it was declared, but for `well`. */
+const columnsOf = (name) => data.columns[name].slice(1).map((declared) => columnFrom(declared));
+
+function showMeasures(well) {
+  const measures = data.columns.measures.slice(1).map((declared) => columnFrom(declared));
+  byId("measures").replaceChildren(
+    ...measures.map(({ name, meaning, value, show }) =>
+      html("div", { title: meaning }, html("dt", {}, name), html("dd", {}, show(value(well.values)) || "–")),
+    ),
+  );
+}
+
+function showSequences(well, mark) {
+  const asPath = { show: (_, sequence) => pathOf(well, sequence.channels) };
+  const choose = showTable(byId("sequences"), {
+    rows: well.sequences,
+    columns: columnsOf("sequences").map((column) => (column.key === "episode" ? { ...column, ...asPath } : column)),
+    note: cutInWords(well.sequences.length, sequenceCount(well), "sequences.csv"),
+    chosen: mark,
+  });
+  choose(well.sequences[0]);
+}
+
+function showLinks(well) {
+  const markInNetwork = showNetwork(byId("network"), well, (link) => choose(link));
+  const plot = showCorrelogram(byId("correlogram"), well);
+  const choose = showTable(byId("links"), {
+    rows: well.links,
+    columns: columnsOf("links"),
+    note: cutInWords(well.links.length, linkCount(well), "links.csv"),
+    chosen: (link) => {
+      markInNetwork(link);
+      plot(link);
+    },
+  });
+  choose(well.links[0]);
+}
+
+function showArtefacts(well) {
+  showTable(byId("artefacts"), {
+    rows: well.artefacts,
+    columns: columnsOf("artefacts"),
+    pageSize: 5,
+    note: cutInWords(well.artefacts.length, well.artefact_count, "artefacts.csv"),
+  });
+}
+
+/** Fills a section, or hides it when it has nothing to show. */
+function showSection(name, items, show) {
+  byId(`${name}-section`).hidden = items.length === 0;
+  if (items.length > 0) show();
+}
+
+function showWell(well) {
+  if (isPlate) {
+    byId("well").replaceChildren(
+      html("h3", {}, `Well ${well.name}`),
+      html("dl", { class: "totals" }, totalsOf(totals([well]))),
+      html("p", {}, findingsInWords([well])),
+      html("p", {}, controlsInWords([well])),
+    );
+    for (const node of document.querySelectorAll(".of-well")) node.textContent = ` · well ${well.name}`;
+  }
+  showSection("measure", ran("measures") ? well.channels : [], () => showMeasures(well));
+  let markInRaster;
+  showSection("activity", well.channels, () => (markInRaster = showRaster(byId("raster"), well)));
+  showSection("sequence", well.sequences, () => showSequences(well, markInRaster));
+  showSection("network", well.links, () => showLinks(well));
+  showSection("artefact", well.artefacts, () => showArtefacts(well));
+}
+
+/** The well after `#well=`, or else the one with most to show. */
+function wellInAddress() {
+  const name = new URLSearchParams(location.hash.slice(1)).get("well");
+  return (
+    data.wells.find((well) => well.name === name) ??
+    [...data.wells].sort((a, b) => findingCount(b) - findingCount(a) || b.values.spikes - a.values.spikes)[0]
+  );
+}
+
+document.title = `${data.name} · spikemine report`;
+byId("name").textContent = data.name;
+byId("totals").append(...totalsOf([[duration(data.duration_s), "analysed"], ...totals(data.wells)]));
+byId("summary").textContent = summaryInWords();
+byId("controls").textContent = controlsInWords(data.wells);
+showNotice(byId("warnings"), counted(data.warnings.length, "warning"), data.warnings);
+byId("methods").textContent = methodsInWords();
+byId("command").textContent = data.command;
+
+byId("plate-section").hidden = !isPlate;
+const markOnPlate =
+  isPlate && showPlate(byId("plate"), (well) => (location.hash = new URLSearchParams({ well: well.name })));
+function openWell() {
+  const well = wellInAddress();
+  if (isPlate) markOnPlate(well);
+  showWell(well);
+}
+addEventListener("hashchange", openWell);
+openWell();

@@ -1,0 +1,2 @@
+spikemine_layer(study)
+target_link_libraries(spikemine_study PUBLIC spikemine_api)
