@@ -3,91 +3,180 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include <spikemine/error.hpp>
 
 #include "core/csv.hpp"
 #include "core/text.hpp"
-#include "core/time_text.hpp"
+#include "datasets/exclusions.hpp"
+#include "datasets/text/cells.hpp"
+#include "datasets/text/guessed_text.hpp"
+#include "datasets/text/header.hpp"
 #include "datasets/text/lines.hpp"
-#include "datasets/text/words.hpp"
+#include "datasets/text/numbers.hpp"
 
-namespace spikemine {
+namespace spikemine::datasets {
 namespace {
 
-struct interval_column {
-  std::size_t index = 0;
-  tick unit = second;
+/// What the rows that have every cell hold in one column.
+struct column_values {
+  void add(const std::string& cell) {
+    if (cell.empty()) return;
+    values.insert(cell);
+    (starts_like_number(cell) ? has_numbers : has_words) = true;
+  }
+
+  bool has_like(const std::string& cell) const { return starts_like_number(cell) ? has_numbers : has_words; }
+
+  /// "10" and "10 uM" are alike.
+  static bool starts_like_number(std::string_view cell) { return number_in(cell) || is_digits(cell.substr(0, 1)); }
+
+  std::set<std::string> values;
+  bool has_numbers = false;
+  bool has_words = false;
 };
 
-std::optional<interval_column> column_with(const side_table::row& header,
-                                           std::initializer_list<std::string_view> words) {
-  for (std::size_t index = 0; index < header.cells.size(); ++index) {
-    const std::vector<std::string> found = datasets::words_of(header.cells[index]);
-    if (std::ranges::find_first_of(found, words) != found.end())
-      return interval_column{index, datasets::unit_in(header.cells[index]).value_or(second)};
-  }
-  return std::nullopt;
+/// A short row may lack its last cells, or an earlier one. The first is plain only if its last cell would be out of
+/// place further right.
+bool may_be_shifted(const side_table::row& row, std::size_t missing, std::span<const column_values> columns) {
+  if (row.cells.size() == 1) return false;
+  const std::string& cell = row.cells.back();
+  const bool is_known_here = columns[row.cells.size() - 1].values.contains(cell);
+  return std::ranges::any_of(columns.subspan(row.cells.size(), missing), [&](const column_values& later) {
+    return later.values.contains(cell) || (!is_known_here && later.has_like(cell));
+  });
 }
 
-std::optional<tick> time_in(const side_table::row& row, interval_column column) {
-  std::string text = row.cell(column.index);
-  std::ranges::replace(text, ',', '.');
-  return parse_duration(text, column.unit);
+/// `written` is the number of cells in each row, with the empty ones at its end.
+void check_cell_counts(const side_table& table, std::span<const std::size_t> written, char separator, row_end allowed) {
+  const std::size_t width = table.header.cells.size();
+  std::vector<column_values> columns(width);
+  for (std::size_t i = 0; i < table.rows.size(); ++i) {
+    if (written[i] < width) continue;
+    for (std::size_t column = 0; column < width; ++column) columns[column].add(table.rows[i].cell(column));
+  }
+  for (std::size_t i = 0; i < table.rows.size(); ++i) {
+    const side_table::row& row = table.rows[i];
+    const auto refuse = [&](std::size_t cells, std::string_view advice) {
+      table.fail(row, fmt::format("this row has {} where {} were expected; {}", counted(cells, "cell"), width, advice));
+    };
+    if (written[i] < width && may_be_shifted(row, width - written[i], columns)) {
+      refuse(written[i], separator == white_space
+                             ? "write \"\" for a cell that is empty"
+                             : fmt::format("keep the {} around a cell that is empty", separator_name(separator)));
+    }
+    if (row.cells.size() <= width) continue;
+    const auto is_note = [](const std::string& cell) { return !number_in(cell) && !unit_named(cell); };
+    const auto extra = std::span(row.cells).subspan(width);
+    const auto telling = separator == white_space ? extra.first(1) : extra;  // a note may have a number among its words
+    if (allowed == row_end::note && std::ranges::all_of(telling, is_note)) continue;
+    refuse(row.cells.size(), fmt::format("give every column a heading, and put quotes around a cell that has {} in it",
+                                         separator_name(separator)));
+  }
+}
+
+void warn_of_guessed_cells(const source& input, side_table& table) {
+  std::optional<std::string> doubt = doubt_about_names(input, table.header.cells);
+  for (const side_table::row& row : table.rows) {
+    if (!doubt) doubt = doubt_about_names(input, row.cells);
+  }
+  if (doubt) table.warnings.push_back(fmt::format("{}: {}", table.name, *doubt));
+}
+
+[[noreturn]] void fail_to_find_header(const source& input, const text_sample& sample,
+                                      std::span<const std::string> required) {
+  const std::string wanted = fmt::format("found no column {}", some_of(required));
+  if (sample.rows.empty()) input.fail(wanted + ", as the file has no rows; start it with a row of headings");
+  const auto widest = std::ranges::max_element(sample.rows, {}, [](const sample_row& row) { return row.cells.size(); });
+  input.fail(widest->line,
+             fmt::format("{} among {}; put a row of headings above the others", wanted, some_of(widest->cells)));
 }
 
 }  // namespace
 
-side_table::side_table(const std::string& path) {
-  datasets::source input(path);
-  name = input.name();
-  if (input.is_folder() || !input.is_text()) input.fail("this is not a text table; save it as CSV");
-  separator = input.sample().separator;
-  datasets::for_each_row(input, separator, 1, [&](std::span<const std::string_view> cells, std::uint64_t line) {
-    row& added = rows.emplace_back(row{line});
-    for (const std::string_view cell : cells) added.cells.emplace_back(without_formula_guard(cell));
-  });
-}
-
-std::optional<std::size_t> side_table::column_named(const row& header, std::string_view name) {
-  const auto found = std::ranges::find(header.cells, name, lower_case);
-  return found == header.cells.end() ? std::nullopt : std::optional<std::size_t>(found - header.cells.begin());
+std::optional<std::size_t> side_table::column(std::string_view heading) const {
+  const auto found = std::ranges::find(header.cells, heading, lower_case);
+  if (found == header.cells.end()) return std::nullopt;
+  if (std::ranges::count(header.cells, heading, lower_case) > 1)
+    fail(header, fmt::format("two columns are headed {}; keep one", in_quotes(heading)));
+  return found - header.cells.begin();
 }
 
 void side_table::fail(const row& at, std::string_view message) const {
   throw input_error(fmt::format("{}:{}: {}", name, at.line, message));
 }
 
-std::vector<time_interval> read_intervals(const std::string& path) {
-  const side_table file(path);
-  interval_column start{0};
-  interval_column end{1};
-  bool end_is_length = false;
-  std::vector<time_interval> intervals;
-  for (const side_table::row& row : file.rows) {
-    const auto from = time_in(row, start);
-    const auto to = time_in(row, end);
-    if (intervals.empty() && !from && !to) {  // a title or the header
-      const auto named_end = column_with(row, {"end", "stop", "to", "offset", "until"});
-      const auto length = column_with(row, {"duration", "length"});
-      const auto by_place = [&](std::size_t i) {
-        return interval_column{i, datasets::unit_in(row.cell(i)).value_or(second)};
-      };
-      start = column_with(row, {"start", "begin", "from", "onset"}).value_or(by_place(0));
-      end = named_end.value_or(length.value_or(by_place(start.index + 1)));
-      end_is_length = !named_end && length;
-      continue;
+void require_text_table(const source& input) {
+  if (input.is_folder() || !input.is_text()) input.fail("this is not a text table; save it as CSV");
+}
+
+side_table read_side_rows(source& input, const table_head& head, char separator, row_end allowed) {
+  side_table table{.name = input.name(), .header = {head.header_line}};
+  for (const std::string& name : head.names) table.header.cells.emplace_back(without_formula_guard(name));
+  std::vector<std::size_t> written;
+  text_stream text(input);
+  cell_splitter splitter(separator);
+  for (text_block block; text.next_block(block);) {
+    line_cursor lines(block.text, block.first_line);
+    while (const auto line = lines.next()) {
+      const auto cells = splitter.split(line->text);
+      if (line->number < head.first_line || cells.empty() || is_comment(line->text)) continue;
+      side_table::row& row = table.rows.emplace_back(side_table::row{line->number});
+      for (const std::string_view cell : cells) row.cells.emplace_back(without_formula_guard(cell));
+      written.push_back(splitter.cells_written());
     }
-    if (!from || !to) {
-      file.fail(row,
-                fmt::format("found {} and {}, where a start and an end in seconds were expected, such as 10.0,10.25",
-                            in_quotes(row.cell(start.index)), in_quotes(row.cell(end.index))));
-    }
-    intervals.push_back({*from, end_is_length ? *from + *to : *to});
-    if (intervals.back().to < *from) file.fail(row, "this interval ends before it starts; give its start and its end");
   }
-  if (intervals.empty())
-    throw input_error(fmt::format("{}: found no interval; give a start and an end in seconds on each row", file.name));
+  check_cell_counts(table, written, separator, allowed);
+  warn_of_guessed_cells(input, table);
+  return table;
+}
+
+side_table read_side_table(const std::string& path, const std::vector<std::string>& required,
+                           const std::string& encoding) {
+  source input(path, encoding);
+  require_text_table(input);
+  const auto is_header = [&](std::span<const std::string> names) {
+    return std::ranges::all_of(
+        required, [&](const std::string& heading) { return std::ranges::count(names, heading, lower_case) > 0; });
+  };
+  const table_kind kind{.is_header = is_header, .is_row = [&](const sample_row& row) { return !is_header(row.cells); }};
+  const text_sample sample(input.head_text(), std::nullopt, is_header);
+  std::optional<table_head> head = find_named_head(sample, kind);
+  if (!head) {
+    // With no other header, what was passed over as a sentence is the header of rows that are short.
+    const auto row = std::ranges::find_if_not(sample.rows, kind.is_row);
+    if (row == sample.rows.end()) fail_to_find_header(input, sample, required);
+    head = head_of(*row, {row + 1, sample.rows.end()}, sample.separator, kind);
+  }
+  return read_side_rows(input, *head, sample.separator, row_end::nothing);
+}
+
+}  // namespace spikemine::datasets
+
+namespace spikemine {
+
+side_table::side_table(const std::string& path) {
+  datasets::source input(path);
+  name = input.name();
+  datasets::require_text_table(input);
+  datasets::for_each_row(input, input.sample().separator, 1,
+                         [&](std::span<const std::string_view> cells, std::uint64_t line) {
+                           row& added = rows.emplace_back(row{line});
+                           for (const std::string_view cell : cells)
+                             added.cells.emplace_back(without_formula_guard(cell));
+                         });
+}
+
+std::optional<std::size_t> side_table::column_named(const row& header, std::string_view name) {
+  return datasets::side_table{.header = header}.column(name);
+}
+
+void side_table::fail(const row& at, std::string_view message) const { datasets::side_table{name}.fail(at, message); }
+
+std::vector<time_interval> read_intervals(const std::string& path) {
+  std::vector<time_interval> intervals;
+  for (const datasets::exclusion& each : datasets::read_exclusions(path).rows) intervals.push_back(each.times);
   return intervals;
 }
 

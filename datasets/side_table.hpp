@@ -9,9 +9,12 @@
 
 #include <spikemine/time.hpp>
 
-namespace spikemine {
+namespace spikemine::datasets {
 
-/// A text table in any encoding and with any separator, without its blank rows and comments.
+class source;
+struct table_head;
+
+/// A text table with any separator, without its titles, blank rows and comments.
 struct side_table {
   struct row {
     std::uint64_t line = 0;
@@ -20,20 +23,54 @@ struct side_table {
     std::string cell(std::size_t column) const { return column < cells.size() ? cells[column] : ""; }
   };
 
-  explicit side_table(const std::string& path);
-
-  /// The column of `header` that has this name, in any letter case.
-  static std::optional<std::size_t> column_named(const row& header, std::string_view name);
+  /// The column with this heading, in any letter case. Throws if there are two.
+  std::optional<std::size_t> column(std::string_view heading) const;
 
   /// Throws `input_error`.
   [[noreturn]] void fail(const row& at, std::string_view message) const;
 
+  /// The file's, for messages.
   std::string name;
-  char separator = ',';
+  row header;
+  /// None is ambiguous for its number of cells.
+  std::vector<row> rows;
+  /// For the caller to pass on. Each starts with `name`.
+  std::vector<std::string> warnings;
+};
+
+/// Reads the table whose header has all the `required` headings, in lower case, and throws if there is none.
+/// `encoding` is as in `read_options`.
+side_table read_side_table(const std::string& path, const std::vector<std::string>& required,
+                           const std::string& encoding = {});
+
+/// What may stand in a row after its last column.
+enum class row_end { nothing, note };
+
+/// The rows of `input` under a head that was found already.
+side_table read_side_rows(source& input, const table_head& head, char separator, row_end allowed);
+
+/// Throws unless `input` is text.
+void require_text_table(const source& input);
+
+}  // namespace spikemine::datasets
+
+namespace spikemine {
+
+/// A text table with its titles and header among its rows. `datasets::side_table` replaces it.
+struct side_table {
+  using row = datasets::side_table::row;
+
+  explicit side_table(const std::string& path);
+
+  static std::optional<std::size_t> column_named(const row& header, std::string_view name);
+
+  [[noreturn]] void fail(const row& at, std::string_view message) const;
+
+  std::string name;
   std::vector<row> rows;
 };
 
-/// A start and an end on each row: in seconds, unless the header or the cell gives a unit.
+/// `datasets::read_exclusions` replaces it.
 std::vector<time_interval> read_intervals(const std::string& path);
 
 }  // namespace spikemine

@@ -48,6 +48,7 @@ std::span<const std::string_view> cell_splitter::split(std::string_view line) {
     if (!rest_.starts_with('"') || !take_quoted(line)) take_bare();
     if (rest_.starts_with(separator_)) rest_.remove_prefix(1);
   }
+  cells_written_ = cells_.size() + (separator_ != white_space && line.ends_with(separator_) ? 1 : 0);
   while (rest_.empty() && !cells_.empty() && cells_.back().empty()) cells_.pop_back();
   return cells_;
 }

@@ -24,6 +24,9 @@ class cell_splitter {
 
   std::string_view rest() const { return rest_; }
 
+  /// How many cells the last line had, with the empty ones at its end.
+  std::size_t cells_written() const { return cells_written_; }
+
   static constexpr std::size_t most_cells = 1 << 20;
 
  private:
@@ -33,6 +36,7 @@ class cell_splitter {
   char separator_;
   std::string_view rest_;
   std::vector<std::string_view> cells_;
+  std::size_t cells_written_ = 0;
   std::string unescaped_;
 };
 

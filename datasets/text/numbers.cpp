@@ -102,8 +102,8 @@ std::optional<double> number_in(std::string_view cell) {
   return std::nullopt;
 }
 
-number_style style_of(std::span<const sample_row> rows, std::optional<std::size_t> column, char separator,
-                      const reading& into) {
+found_style find_style(std::span<const sample_row> rows, std::optional<std::size_t> column, char separator,
+                       bool counts_samples) {
   mark_tally tally;
   for (const sample_row& row : rows) {
     for (std::size_t i = 0; i < row.cells.size(); ++i) {
@@ -111,23 +111,30 @@ number_style style_of(std::span<const sample_row> rows, std::optional<std::size_
     }
   }
   if (tally.lead_of_commas != 0 || tally.doubtful_lead == 0)
-    return {tally.lead_of_commas > 0 ? ',' : '.', tally.has_thousands};
+    return {{tally.lead_of_commas > 0 ? ',' : '.', tally.has_thousands}};
 
   // Three decimals each time are a fixed format, in which no number is bare. Sample numbers are whole. Where commas
   // separate cells the decimal mark is a point, and where semicolons do it is a comma.
   const bool is_comma = tally.doubtful_lead > 0;
   const bool is_usual_mark = is_comma == (separator == ';');
-  const bool counts_samples = into.options().sample_rate.has_value();
   const bool is_thousands = is_comma ? counts_samples || separator == ',' || (tally.has_bare && !is_usual_mark)
                                      : !is_usual_mark && tally.has_bare;
+  found_style found{{is_comma != is_thousands ? ',' : '.', is_thousands}};
   if (is_thousands || !is_usual_mark || (is_comma && tally.has_bare)) {
-    into.warn(fmt::format(
+    found.doubt = fmt::format(
         "times such as 1{0}234 are read as {1}, but the {2} could also {3}; to be sure, save them with a decimal point "
         "and no thousands marks",
         is_comma ? ',' : '.', is_thousands ? "1234" : "1.234", is_comma ? "comma" : "point",
-        is_thousands ? "be a decimal mark" : "mark thousands"));
+        is_thousands ? "be a decimal mark" : "mark thousands");
   }
-  return {is_comma != is_thousands ? ',' : '.', is_thousands};
+  return found;
+}
+
+number_style style_of(std::span<const sample_row> rows, std::optional<std::size_t> column, char separator,
+                      const reading& into) {
+  const found_style found = find_style(rows, column, separator, into.options().sample_rate.has_value());
+  if (!found.doubt.empty()) into.warn(found.doubt);
+  return found.style;
 }
 
 bool is_missing(std::string_view cell) {

@@ -23,7 +23,17 @@ struct number_style {
 /// comma. Nothing if the other mark appears anywhere but plainly between thousands.
 std::optional<std::string> plain_number(std::string_view cell, number_style style);
 
-/// The style of the numbers in one column of `rows`, or in all. Warns if they are all like "1,234".
+struct found_style {
+  number_style style;
+  /// A warning if the numbers are all like "1,234"; otherwise empty.
+  std::string doubt;
+};
+
+/// The style of the numbers in one column of `rows`, or in all.
+found_style find_style(std::span<const sample_row> rows, std::optional<std::size_t> column, char separator,
+                       bool counts_samples = false);
+
+/// The same for a recording, which gets the warning.
 number_style style_of(std::span<const sample_row> rows, std::optional<std::size_t> column, char separator,
                       const reading& into);
 

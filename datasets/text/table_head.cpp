@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <utility>
 
 #include "core/text.hpp"
 #include "datasets/text/cells.hpp"
@@ -18,49 +18,9 @@ namespace {
 using row_span = std::span<const sample_row>;
 using name_list = std::vector<std::string>;
 
-constexpr std::size_t most_titles = 100;
-
 bool is_fractional(std::optional<double> number) { return number && *number != std::floor(*number); }
 
-std::size_t usual_width(row_span rows) {
-  std::map<std::size_t, std::size_t> rows_of_width;
-  std::size_t usual = 0;
-  for (const sample_row& row : rows) {
-    if (row.has_number() && ++rows_of_width[row.cells.size()] >= rows_of_width[usual]) usual = row.cells.size();
-  }
-  return usual;
-}
-
-/// Joins each word to the name before it where `belongs(name, word)`, until no more than `least` names are left.
-name_list joined(const name_list& words, std::size_t least, const auto& belongs) {
-  name_list names;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (i > 0 && names.size() + words.size() - i > least && belongs(names.back(), words[i])) {
-      names.back() += ' ' + words[i];
-    } else {
-      names.push_back(words[i]);
-    }
-  }
-  return names;
-}
-
-/// Some words always belong to the heading before them, and others do if there are too many for `width` columns.
-name_list headings_of(const name_list& words, std::size_t width) {
-  name_list names = joined(words, 0, [](const std::string& name, const std::string& word) {
-    const bool is_open = std::ranges::count(name, '(') > std::ranges::count(name, ')');
-    return is_open || word.starts_with('(') || word.starts_with('[') || is_among(word, " in of ") || unit_named(word) ||
-           lower_case(name) == "spike" || name.ends_with(" of");
-  });
-  return joined(names, width, [](const std::string& name, const std::string& word) {
-    return is_among(lower_case(name), " peak event ") || is_digits(word) || continues_heading(word);
-  });
-}
-
 bool has_role(const name_list& names, role wanted) { return std::ranges::count(names, wanted, role_named) > 0; }
-
-bool names_time_and_channel(const name_list& names) {
-  return has_role(names, role::time) && (has_role(names, role::channel) || has_role(names, role::unit));
-}
 
 bool is_title_word(const std::string& word) {
   return is_among(word,
@@ -102,40 +62,21 @@ class head_finder {
                                                               column_profile(body_, time + 1).fractional));
   }
 
-  /// Takes the row before `body_` as the header, with any row of units below it.
-  void take_header(const sample_row& header) {
-    head_.names = names_in(header, sample_.separator, usual_width(body_));
-    head_.header_line = header.line;
-    head_.first_line = header.line + 1;
-    // In what `convert` wrote, a row with no number is a silent channel, whatever its label.
-    if (body_.empty() || !body_[0].gives_units() || has_role(head_.names, role::not_spike)) return;
-    head_.first_line = body_[0].line + 1;
-    for (std::size_t i = 0; i < head_.names.size(); ++i) {
-      if (!body_[0].cell(i).empty()) head_.names[i] += fmt::format(" {}", body_[0].cell(i));
-    }
-    body_ = body_.subspan(1);
+  void take(table_head head) {
+    head_ = std::move(head);
+    body_ = head_.body;
   }
 
-  /// Looks for a header that names both the time and the channel. Whatever comes before it is a title.
+  void take_header(const sample_row& header) { take(head_of(header, body_, sample_.separator)); }
+
   bool take_known_header() {
-    for (std::size_t i = 0; i < std::min(body_.size(), most_titles); ++i) {
-      const sample_row& row = body_[i];
-      if (row.has_number()) continue;
-      const row_span below = body_.subspan(i + 1);
-      const std::size_t width = usual_width(below);
-      const name_list names = names_in(row, sample_.separator, width);
-      if (!names_time_and_channel(names)) continue;
-      // A sentence about spike times and channels is no header.
-      const bool is_last_text = below.empty() || below[0].has_number() || below[0].gives_units();
-      const bool was_cut_at_spaces = sample_.separator == white_space || row.cells.size() == 1;
-      if (was_cut_at_spaces && !below.empty() && (!is_last_text || names.size() > width)) continue;
-      // Below rows of spikes, it is the header of a second file that was joined on, and will be refused as a bad row.
-      if (i > 0 && body_[i - 1].line + 1 == row.line && is_spike_under(names, body_[i - 1])) return false;
-      body_ = below;
-      take_header(row);
-      return true;
-    }
-    return false;
+    std::optional<table_head> head = find_named_head(sample_);
+    if (!head) return false;
+    // Below rows of spikes, it is the header of a second file that was joined on, and will be refused as a bad row.
+    const auto above = std::ranges::find(body_, head->header_line - 1, &sample_row::line);
+    if (above != body_.end() && is_spike_under(head->names, *above)) return false;
+    take(*std::move(head));
+    return true;
   }
 
   static bool is_spike_under(const name_list& names, const sample_row& row) {
@@ -235,16 +176,6 @@ class head_finder {
 };
 
 }  // namespace
-
-name_list names_in(const sample_row& header, char separator, std::size_t width) {
-  if (separator == white_space) return headings_of(header.cells, width);
-  if (header.cells.size() != 1 || width < 2) return header.cells;
-  // A header may have been typed with spaces above columns with tabs.
-  cell_splitter splitter(white_space);
-  const auto words = splitter.split(header.cells[0]);
-  const name_list names = headings_of({words.begin(), words.end()}, width);
-  return names_time_and_channel(names) ? names : header.cells;
-}
 
 table_head find_head(const source& input, const reading& into) { return head_finder(input, into).find(); }
 

@@ -6,7 +6,6 @@
 #include "datasets/text/cells.hpp"
 #include "datasets/text/lines.hpp"
 #include "datasets/text/numbers.hpp"
-#include "datasets/text/words.hpp"
 
 namespace spikemine::datasets {
 namespace {
@@ -44,27 +43,44 @@ std::size_t merit_of(char separator, std::span<const text_line> lines) {
   return merit;
 }
 
-bool is_header(std::string_view line, char separator) {
+/// How well `separator` is borne out by a header and the lines below it; 0 if not at all.
+std::size_t merit_of_header(char separator, std::span<const text_line> lines, const header_test& is_header) {
   cell_splitter splitter(separator);
-  const auto cells = splitter.split(line);
-  return std::ranges::count(cells, role::time, role_named) > 0 &&
-         std::ranges::count(cells, role::channel, role_named) > 0 && std::ranges::none_of(cells, is_badly_cut);
+  const auto is_cut = [&](const text_line& line) {
+    splitter.split(line.text);
+    return splitter.cells_written() > 1;
+  };
+  for (std::size_t i = 0; i < std::min(lines.size(), most_titles); ++i) {
+    if (lines[i].text.find(separator) == std::string_view::npos) continue;
+    const auto cells = splitter.split(lines[i].text);
+    const auto is_no_heading = [](std::string_view cell) { return is_badly_cut(cell) || number_in(cell); };
+    if (cells.size() < 2 || std::ranges::any_of(cells, is_no_heading)) continue;
+    if (!is_header(std::vector<std::string>(cells.begin(), cells.end()))) continue;
+    const auto below = lines.subspan(i + 1);
+    const std::size_t cut = std::ranges::count_if(below, is_cut);
+    return i == 0 || 2 * cut >= below.size() ? 1 + cut : 0;
+  }
+  return 0;
 }
 
 /// The rarer a character is within a cell, the less evidence it needs: titles and labels are full of spaces.
-char separator_of(std::vector<text_line> lines) {
+char separator_of(std::vector<text_line> lines, const header_test& is_header) {
   constexpr std::array candidates{'\t', ';', '|', ',', white_space};
-  for (const char separator : std::span(candidates).first(candidates.size() - 1)) {
-    if (!lines.empty() && is_header(lines[0].text, separator)) return separator;
-  }
+  std::array<std::size_t, candidates.size()> merits{};
+  const auto first_good_enough = [&] {
+    const std::size_t best = std::ranges::max(merits);
+    return candidates[std::ranges::find_if(merits, [&](std::size_t merit) { return 2 * merit >= best; }) -
+                      merits.begin()];
+  };
+  std::ranges::transform(candidates, merits.begin(), [&](char separator) {
+    return separator == white_space ? 0 : merit_of_header(separator, lines, is_header);
+  });
+  if (std::ranges::max(merits) > 0) return first_good_enough();
   // The first lines may all be titles, and the last may have one cell left.
   constexpr std::ptrdiff_t from_each_end = 30;
   if (std::ssize(lines) > 2 * from_each_end) lines.erase(lines.begin() + from_each_end, lines.end() - from_each_end);
-  std::array<std::size_t, candidates.size()> merits{};
   std::ranges::transform(candidates, merits.begin(), [&](char separator) { return merit_of(separator, lines); });
-  const std::size_t best = std::ranges::max(merits);
-  return candidates[std::ranges::find_if(merits, [&](std::size_t merit) { return 2 * merit >= best; }) -
-                    merits.begin()];
+  return first_good_enough();
 }
 
 sample_row split_row(cell_splitter& splitter, std::string_view text, std::uint64_t line) {
@@ -85,13 +101,13 @@ bool sample_row::has_number() const {
 bool sample_row::gives_units() const {
   const auto is_unit = [](const std::string& text) {
     const std::vector<std::string> words = words_of(text);
-    return words.size() == 1 && (unit_named(words[0]) || words[0] == "samples");
+    return words.size() == 1 && (unit_named(words[0]) || is_among(words[0], " samples min minutes hours "));
   };
   const auto is_dash = [](const std::string& text) { return words_of(text).empty(); };
   return !has_number() && (std::ranges::any_of(cells, is_unit) || std::ranges::all_of(cells, is_dash));
 }
 
-text_sample::text_sample(std::string_view text, std::optional<char> known_separator) {
+text_sample::text_sample(std::string_view text, std::optional<char> known_separator, const header_test& is_header) {
   std::vector<text_line> lines;
   std::vector<text_line> comment_lines;
   line_cursor cursor(text);
@@ -100,7 +116,7 @@ text_sample::text_sample(std::string_view text, std::optional<char> known_separa
     (is_comment(line->text) ? comment_lines : lines).push_back(*line);
   }
   is_partial = lines.size() == most_rows;
-  separator = known_separator ? *known_separator : separator_of(lines);
+  separator = known_separator ? *known_separator : separator_of(lines, is_header);
   cell_splitter splitter(separator);
   for (const text_line& line : lines) {
     if (sample_row row = split_row(splitter, line.text, line.number); !row.cells.empty())

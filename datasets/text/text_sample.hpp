@@ -1,13 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "datasets/text/words.hpp"
+
 namespace spikemine::datasets {
+
+/// Whether these are the headings of the table that is sought.
+using header_test = std::function<bool(std::span<const std::string>)>;
+
+/// A header is looked for in this many rows.
+inline constexpr std::size_t most_titles = 100;
 
 struct sample_row {
   std::uint64_t line = 0;
@@ -26,8 +35,9 @@ struct sample_row {
 
 /// The first rows of a text file, from which a reader learns how the rest is laid out.
 struct text_sample {
-  /// Finds the separator unless it is given.
-  explicit text_sample(std::string_view text, std::optional<char> known_separator = {});
+  /// Finds the separator unless it is given: the one that makes a header of some row, or else that gives numbers.
+  explicit text_sample(std::string_view text, std::optional<char> known_separator = {},
+                       const header_test& is_header = names_time_and_channel);
 
   char separator;
   /// Whether the text has more rows than these.

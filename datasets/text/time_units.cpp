@@ -13,9 +13,18 @@ namespace {
 
 using word_list = std::vector<std::string>;
 
+constexpr std::string_view minute_words = " min mins minute minutes ";
+constexpr std::string_view hour_words = " h hr hrs hour hours ";
+
 /// Those that only --sample-rate can express.
 bool is_other_unit(std::string_view word) {
-  return is_among(word, " min mins minute minutes h hr hrs hour hours day days bin bins step steps ");
+  return is_among(word, minute_words) || is_among(word, hour_words) || is_among(word, " day days bin bins step steps ");
+}
+
+/// As in "Time (0.1 ms)".
+bool has_factor(const word_list& words) {
+  const auto is_multiple = [](const std::string& a, const std::string& b) { return is_digits(a) && unit_named(b); };
+  return std::ranges::adjacent_find(words, is_multiple) != words.end();
 }
 
 bool is_any_unit(std::string_view word) { return unit_named(word) || is_sample_word(word) || is_other_unit(word); }
@@ -45,7 +54,7 @@ std::string unit_stated_by_title(word_list words) {
 
 std::string unit_stated_by(std::string_view name) {
   const word_list words = words_of(name);
-  if (role_named(name) == role::time) return std::string(std::ranges::any_of(words, is_any_unit) ? name : "");
+  if (role_named(name) == role::time) return std::string(names_any_unit(name) ? name : "");
   if (words.size() < 2 || !is_telling_unit(words.back())) return {};
   if (const std::size_t bracket = name.find_last_of("(["); bracket != std::string_view::npos)
     return "time " + std::string(name.substr(bracket));
@@ -54,8 +63,18 @@ std::string unit_stated_by(std::string_view name) {
   return follows_digit ? "" : "time in " + words.back();
 }
 
-std::string unit_stated_in_titles(const text_sample& sample, std::uint64_t header_line, std::uint64_t first_line,
-                                  const reading& into, tick usual) {
+bool names_any_unit(std::string_view name) { return std::ranges::any_of(words_of(name), is_any_unit); }
+
+std::optional<std::string> unit_suffix(std::string_view statement) {
+  if (has_factor(words_of(statement))) return std::nullopt;
+  if (const auto unit = unit_in(statement)) return time_scale::of_unit(*unit).name();
+  if (has_word_among(statement, minute_words)) return "min";
+  if (has_word_among(statement, hour_words)) return "h";
+  return std::nullopt;
+}
+
+title_unit find_unit_in_titles(const text_sample& sample, std::uint64_t header_line, std::uint64_t first_line,
+                               tick usual) {
   std::string stated;
   std::string doubt;
   const auto look_at = [&](const sample_row& row) {
@@ -79,6 +98,12 @@ std::string unit_stated_in_titles(const text_sample& sample, std::uint64_t heade
   for (const sample_row& row : sample.comments) {
     if (row.line < first_line) look_at(row);
   }
+  return {stated, doubt};
+}
+
+std::string unit_stated_in_titles(const text_sample& sample, std::uint64_t header_line, std::uint64_t first_line,
+                                  const reading& into, tick usual) {
+  const auto [stated, doubt] = find_unit_in_titles(sample, header_line, first_line, usual);
   if (!doubt.empty() && !into.is_scale_chosen())
     into.warn(fmt::format("{}, which is not taken for the unit of the times; if it is, {}", doubt, unit_advice));
   return stated;
@@ -103,10 +128,7 @@ std::string common_unit(std::span<const train_unit> trains, const source& input,
 time_scale scale_for(std::string_view statement, std::optional<double> hertz, const source& input, reading& into) {
   if (statement.empty()) return into.scale(std::nullopt);
   const word_list words = words_of(statement);
-  // As in "Time (0.1 ms)".
-  const auto is_multiple = [](const std::string& a, const std::string& b) { return is_digits(a) && unit_named(b); };
-  const bool has_factor = std::ranges::adjacent_find(words, is_multiple) != words.end();
-  if (const auto unit = unit_in(statement); unit && !has_factor) return into.scale(time_scale::of_unit(*unit));
+  if (const auto unit = unit_in(statement); unit && !has_factor(words)) return into.scale(time_scale::of_unit(*unit));
   if (std::ranges::any_of(words, is_sample_word)) return into.sample_scale(hertz, "the file gives no sample rate");
   if (into.is_scale_chosen()) return into.scale(std::nullopt);
   input.fail(fmt::format("the unit of {} is not s, ms, us or ns; pass --sample-rate with how many of it make a second",

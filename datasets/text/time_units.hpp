@@ -15,8 +15,23 @@ namespace spikemine::datasets {
 /// The statement in the name of a column, variable or file, such as "Time (ms)", "unit 1 [ms]" or "a_ms".
 std::string unit_stated_by(std::string_view name);
 
-/// The statement in the rows above `header_line` and the comments above `first_line`, such as "# times in ms". Warns if
-/// they only mention a unit other than the `usual` one.
+/// Whether a word of `name` is a unit of time, or something that times are counted in, such as samples.
+bool names_any_unit(std::string_view name);
+
+/// The unit of a statement as `parse_duration` spells it, from "ns" to "h". Nothing for any other, such as samples.
+std::optional<std::string> unit_suffix(std::string_view statement);
+
+struct title_unit {
+  std::string statement;
+  /// Which line only mentions a unit other than the usual one; empty if none does.
+  std::string doubt;
+};
+
+/// The statement in the rows above `header_line` and the comments above `first_line`, such as "# times in ms".
+title_unit find_unit_in_titles(const text_sample& sample, std::uint64_t header_line, std::uint64_t first_line,
+                               tick usual = second);
+
+/// The same for a recording, which gets a warning of the doubt.
 std::string unit_stated_in_titles(const text_sample& sample, std::uint64_t header_line, std::uint64_t first_line,
                                   const reading& into, tick usual = second);
 

@@ -46,6 +46,9 @@ std::size_t mangled_micro(std::string_view text) {
   return 0;
 }
 
+/// Of one of the `written_words`, which has either digits or none.
+bool is_number(const std::string& word) { return word[0] >= '0' && word[0] <= '9'; }
+
 bool is_noun(std::string_view word) {
   return std::ranges::any_of(
       std::array{time_words, sample_words, channel_words, unit_words, well_words, group_words, part_words},
@@ -55,7 +58,7 @@ bool is_noun(std::string_view word) {
 /// Takes apart a word that is known ones run together: "wellid", "spiketimesms".
 word_list parts_of(const std::string& word) {
   constexpr std::size_t longest = 30;
-  if (word.size() > longest || word[0] <= '9' || is_noun(word)) return {word};
+  if (word.size() > longest || is_number(word) || is_noun(word)) return {word};
   const std::string prefix = word.starts_with("spike") ? "spike" : word.starts_with("spk") ? "spk" : "";
   for (std::size_t end = word.size(); end > prefix.size(); --end) {
     const std::string noun = word.substr(prefix.size(), end - prefix.size());
@@ -126,8 +129,10 @@ role role_named(std::string_view name) {
   if (words == word_list{"y", "um"}) return role::y;
   if (words == word_list{"quality"}) return role::quality;
   if (words == word_list{"not", "spike"}) return role::not_spike;
+  if (words == word_list{"invalid", "until", "s"}) return role::invalid_until;
+  if (words == word_list{"map", "key"}) return role::map_key;
+  if (words == word_list{"map", "value"}) return role::map_value;
 
-  const auto is_number = [](const std::string& word) { return word[0] <= '9'; };
   const auto is_measure = [](const std::string& word) { return is_among(word, measure_words); };
   const role otherwise =
       std::ranges::any_of(words, is_measure) && std::ranges::none_of(words, is_number) ? role::measure : role::none;
@@ -147,6 +152,20 @@ role role_named(std::string_view name) {
   // "t1" and "times_12" name one train among several.
   const bool numbered = words.size() == 2 && is_number(words[1]);
   return !is_name && (only_a_unit || (is_time_word(words[0]) && !numbered)) ? role::time : otherwise;
+}
+
+bool names_time_and_channel(std::span<const std::string> names) {
+  const auto has = [&](role wanted) { return std::ranges::count(names, wanted, role_named) > 0; };
+  return has(role::time) && (has(role::channel) || has(role::unit));
+}
+
+bool has_word_among(std::string_view name, std::string_view list) {
+  return std::ranges::any_of(words_of(name), [&](const std::string& word) { return is_among(word, list); });
+}
+
+bool names_stimuli(std::string_view name) {
+  return has_word_among(
+      name, " stim stims stimulus stimuli stimulation stimtimes trig trigger triggers ttl marker markers strobed ");
 }
 
 bool is_vague(std::string_view name) {
