@@ -6,7 +6,7 @@
 namespace spikemine::cli {
 namespace {
 
-void run(invocation& call) {
+void run_recording_convert(invocation& call) {
   const recording_file file = read_input_file(call, call.args().operands()[0]);
   write_output(call, file.spikes);
   call.note(fmt::format("{} from {}, with times read as {}", counted(file.spikes.size(), "spike"), file.format,
@@ -22,7 +22,7 @@ command convert_command() {
           .options = {input_options(),
                       {threads_option(), {"output", "FILE", "write the CSV here instead of to standard output"}}},
           .example = "spikemine convert plate_spike_list.csv --well B6 --to 10min -o b6.csv",
-          .run = run};
+          .run = run_recording_convert};
 }
 
 }  // namespace spikemine::cli

@@ -1,6 +1,8 @@
 #include "cli/program.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <new>
@@ -16,7 +18,7 @@
 namespace spikemine::cli {
 namespace {
 
-void print(std::string_view text) {
+void print_result(std::string_view text) {
   output_file out("-");
   out.write(text);
   out.commit();
@@ -46,12 +48,12 @@ std::string overview(std::span<const command> all, const std::string& group) {
 }
 
 void dispatch(std::span<const command> all, std::span<const std::string> words) {
-  if (!words.empty() && words[0] == "--version") return print(fmt::format("spikemine {}\n", version()));
+  if (!words.empty() && words[0] == "--version") return print_result(fmt::format("spikemine {}\n", version()));
   const bool grouped = !words.empty() && !commands_in(all, words[0] + " ").empty();
   const std::string group = grouped ? words[0] + " " : "";
   if (grouped) words = words.subspan(1);
   if (words.empty()) throw input_error("a command is missing\n\n" + std::string(trim(overview(all, group))));
-  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return print(overview(all, group));
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") return print_result(overview(all, group));
 
   const std::string name = group + words[0];
   const auto called = std::ranges::find(all, name, &command::name);
@@ -62,10 +64,20 @@ void dispatch(std::span<const command> all, std::span<const std::string> words) 
     throw input_error(fmt::format("unknown command {}{}", in_quotes(name), hint.empty() ? "; see --help" : hint));
   }
   arguments parsed(*called, words.subspan(1));
-  if (parsed.given("help")) return print(help_for(*called));
+  if (parsed.given("help")) return print_result(help_for(*called));
   invocation call(std::move(parsed));
   called->run(call);
   call.finish();
+}
+
+/// The next file to be opened would take the number of a standard stream that is closed, and get what is meant for it.
+/// Input and output are opened the wrong way round, so that using them still fails.
+void hold_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) >= 0) continue;
+    if (open("/dev/null", stream == STDOUT_FILENO ? O_RDONLY : O_WRONLY) != stream)
+      throw input_error("a standard stream is closed; redirect it to a file");
+  }
 }
 
 int fail(int status, std::string_view message) {
@@ -77,6 +89,7 @@ int fail(int status, std::string_view message) {
 
 int run_program(std::span<const command> commands, std::span<const std::string> words) {
   try {
+    hold_closed_streams();
     handle_signals();
     dispatch(commands, words);
     return 0;

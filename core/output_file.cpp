@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <charconv>
@@ -45,6 +47,19 @@ std::optional<int> descriptor_named(std::string_view path) {
   return descriptor;
 }
 
+/// All that is written is plain text, which the programs for these endings would call a damaged file.
+void check_ending(const std::string& path) {
+  constexpr std::array endings{".xlsx", ".xlsm", ".xls",  ".ods",     ".docx",    ".pdf",  ".png", ".jpg", ".gz",
+                               ".bz2",  ".xz",   ".zst",  ".zip",     ".h5",      ".hdf5", ".nwb", ".mat", ".npy",
+                               ".npz",  ".nex",  ".nex5", ".parquet", ".feather", ".pkl",  ".rds"};
+  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
+  if (std::ranges::find(endings, ending) == endings.end()) return;
+  throw input_error(
+      fmt::format("cannot write {}: results are plain text, such as CSV or JSON, and not {}; name the file .csv, or "
+                  "after the format that it gets",
+                  printable(path), ending));
+}
+
 }  // namespace
 
 output_file::output_file(std::string path) : path_(std::move(path)) {
@@ -55,6 +70,7 @@ output_file::output_file(std::string path) : path_(std::move(path)) {
   } else if (path_.empty() || (exists && !S_ISREG(existing.st_mode))) {
     descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
+    check_ending(path_);
     if (exists && access(path_.c_str(), W_OK) != 0) fail(errno);
     const std::filesystem::path destination = exists ? std::filesystem::canonical(path_).string() : path_;
     destination_ = destination;

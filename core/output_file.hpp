@@ -10,6 +10,7 @@ namespace spikemine {
 /// Standard output ("-"), pipes and devices cannot be renamed, and are written directly.
 class output_file {
  public:
+  /// Throws `input_error` for a name that promises another kind of file than text, such as x.xlsx.
   explicit output_file(std::string path);
   output_file(const output_file&) = delete;
   output_file& operator=(const output_file&) = delete;

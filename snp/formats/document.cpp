@@ -9,7 +9,7 @@
 namespace spikemine::snp {
 namespace {
 
-constexpr std::size_t deepest_nesting = 100;
+constexpr std::size_t deepest_document = 100;
 
 }  // namespace
 
@@ -72,8 +72,8 @@ void document::check_room(std::size_t more) const {
 std::size_t document::add(kind type, std::string_view text, std::size_t line) {
   check_room(1);
   const bool has_children = type == kind::list || type == kind::map;
-  if (has_children && open_.size() == deepest_nesting) {
-    throw error_at_line(line, fmt::format("lists and objects nest over {} deep", deepest_nesting));
+  if (has_children && open_.size() == deepest_document) {
+    throw error_at_line(line, fmt::format("lists and objects nest over {} deep", deepest_document));
   }
   if (text.size() > max_spikes) throw error_at_line(line, "a text is over 2 GiB long");
   if (has_children) open_.push_back(entries_.size());

@@ -38,6 +38,14 @@ std::string with_valid_tags(std::string_view text) {
 
 std::string_view value_of(pugi::xml_node parent, const char* tag) { return trim(parent.child_value(tag)); }
 
+/// Programs write a boolean as true, True or 1.
+bool flag_of(pugi::xml_node parent, const char* tag) {
+  const std::string value = lower_case(value_of(parent, tag));
+  if (value == "true" || value == "1") return true;
+  if (value == "false" || value == "0" || value.empty()) return false;
+  throw input_error(fmt::format("<{}> is {}, but must be true or false", tag, in_quotes(value_of(parent, tag))));
+}
+
 void add_neuron(websnapse_system& system, pugi::xml_node neuron, unknown_keys& unknown, const reader_context& context) {
   const std::string_view id = value_of(neuron, "id");
   if (id.empty()) throw input_error("it has no <id>");
@@ -52,8 +60,9 @@ void add_neuron(websnapse_system& system, pugi::xml_node neuron, unknown_keys& u
       throw input_error(fmt::format("<{}> is given twice; keep one", each.name()));
   }
   const std::vector<std::string_view> rules = split(value_of(neuron, "rules"), " \t\r\n");
-  const bool is_input = value_of(neuron, "isInput") == "true";
-  if (is_input || value_of(neuron, "isOutput") == "true") {
+  const bool is_input = flag_of(neuron, "isInput");
+  const bool is_output = flag_of(neuron, "isOutput");
+  if (is_input || is_output) {
     if (!rules.empty()) throw input_error("an input or output neuron cannot have rules");
     // An input's counts are always between commas, so "12" is one step.
     const std::string train(value_of(neuron, "bitstring"));

@@ -70,7 +70,9 @@ void check_expressible(const network& system) {
   if (system.inputs.size() > 1 && system.input_length() > 0) refuse("trains for more than one input");
 }
 
-std::string spikes_text(spike_count count) { return count == 0 ? "#" : count == 1 ? "a" : fmt::format("a*{}", count); }
+std::string plingua_spikes(spike_count count) {
+  return count == 0 ? "#" : count == 1 ? "a" : fmt::format("a*{}", count);
+}
 
 std::string in_java_syntax(const guard& written) {
   if (written.syntax == guard_syntax::java) return written.text;
@@ -141,13 +143,13 @@ void write_plingua(const network& system, const text_sink& write, const job& hos
     const std::string& label = labels[neuron];
     std::string text;
     if (system.initial[neuron] > 0) {
-      text += fmt::format("  @ms({}) = {};\n", label, spikes_text(system.initial[neuron]));
+      text += fmt::format("  @ms({}) = {};\n", label, plingua_spikes(system.initial[neuron]));
     }
     system.for_each_synapse(
         neuron, [&](synapse link) { text += fmt::format("  @marcs += ({},{});\n", label, labels[link.target]); });
     for (const rule& each : system.rules_of(neuron)) {
-      text += fmt::format("  [{} --> {}]'{}{}{};\n", spikes_text(each.consumed), spikes_text(each.produced), label,
-                          guards[each.guard], each.delay == 0 ? "" : fmt::format(" :: {}", each.delay));
+      text += fmt::format("  [{} --> {}]'{}{}{};\n", plingua_spikes(each.consumed), plingua_spikes(each.produced),
+                          label, guards[each.guard], each.delay == 0 ? "" : fmt::format(" :: {}", each.delay));
     }
     if (!text.empty()) write("\n" + text);
   }

@@ -15,7 +15,7 @@
 namespace spikemine::snp {
 namespace {
 
-std::string spikes_text(spike_count count) { return count == 1 ? "a" : fmt::format("a^{{{}}}", count); }
+std::string websnapse_spikes(spike_count count) { return count == 1 ? "a" : fmt::format("a^{{{}}}", count); }
 
 std::string digits_of(const input& written) {
   std::string digits;
@@ -93,12 +93,12 @@ class websnapse_writer {
     }
     std::string rules;
     for (const rule& each : system_.rules_of(neuron)) {
-      const std::string produced = each.produced == 0 ? "0" : spikes_text(each.produced);
+      const std::string produced = each.produced == 0 ? "0" : websnapse_spikes(each.produced);
       const std::string effect =
           each.produced == 0 && each.delay == 0 ? "\\lambda" : fmt::format(" {};{}", produced, each.delay);
       for (const std::string& guard : guards_[each.guard]) {
         if (!rules.empty()) rules += ", ";
-        rules += json_string(fmt::format("{}{}\\to{}", guard, spikes_text(each.consumed), effect));
+        rules += json_string(fmt::format("{}{}\\to{}", guard, websnapse_spikes(each.consumed), effect));
       }
     }
     write_node(system_.names[neuron], "regular", fmt::format("{}, \"rules\": [{}]", system_.initial[neuron], rules));

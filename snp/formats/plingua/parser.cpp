@@ -14,7 +14,7 @@ namespace {
 using operation = expression::operation;
 using symbol_table = std::initializer_list<std::pair<std::string_view, operation>>;
 
-constexpr int deepest_nesting = 100;
+constexpr int deepest_expression = 100;
 constexpr std::size_t most_ranges = 32;
 
 /// What the language has and the simulator does not, by how its directives start.
@@ -183,7 +183,8 @@ class parser {
   }
 
   expression read_power(int depth) {
-    if (depth > deepest_nesting) throw input_error(fmt::format("an expression nests over {} deep", deepest_nesting));
+    if (depth > deepest_expression)
+      throw input_error(fmt::format("an expression nests over {} deep", deepest_expression));
     if (accept("-")) return combined(constant(0), operation::subtract, read_power(depth + 1));
     expression base;
     if (accept("(")) {
