@@ -6,6 +6,7 @@
 #include <spikemine/summary.hpp>
 
 #include "cli/recording_input.hpp"
+#include "core/intervals.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
 
@@ -36,6 +37,25 @@ table well_table(const recording_summary& summary) {
   return wells;
 }
 
+/// A row for each well, and a column for each thing that the file says of them.
+table plate_map_table(std::span<const well_attribute> facts) {
+  std::vector<std::string> names;
+  for (const well_attribute& fact : facts) {
+    if (std::ranges::count(names, fact.name) == 0) names.push_back(fact.name);
+  }
+  table wells{{"well"}};
+  for (const std::string& name : names) wells.columns.push_back({printable(name)});
+  for (std::size_t i = 0; i < facts.size(); ++i) {
+    if (i == 0 || facts[i].well != facts[i - 1].well) wells.rows.emplace_back(wells.columns.size())[0] = facts[i].well;
+    wells.rows.back()[1 + (std::ranges::find(names, facts[i].name) - names.begin())] = facts[i].value;
+  }
+  return wells;
+}
+
+std::string in_words(time_interval times) {
+  return fmt::format("{} s to {} s", format_time(times.from, second), format_time(times.to, second));
+}
+
 void drop_empty_columns(table& values) {
   for (std::size_t column = values.columns.size(); column-- > 0;) {
     if (std::ranges::any_of(values.rows, [&](const auto& row) { return row[column] != table::cell(); })) continue;
@@ -61,9 +81,6 @@ std::string overview(const recording_file& file, const recording_summary& summar
   line("spikes", with_commas(summary.spikes) +
                      (summary.duplicates > 0 ? ", with " + counted(summary.duplicates, "duplicate") : ""));
   if (summary.first_spike) {
-    const auto in_words = [](time_interval times) {
-      return fmt::format("{} s to {} s", format_time(times.from, second), format_time(times.to, second));
-    };
     const time_interval own{*summary.first_spike, *summary.last_spike};
     const time_interval extent = file.spikes.extent();
     line("time", in_words(own) + (own == extent ? "" : fmt::format("; on all channels, {}", in_words(extent))));
@@ -72,6 +89,11 @@ std::string overview(const recording_file& file, const recording_summary& summar
     line("mean rate", fmt::format("{:.3g} Hz per channel", *rate / static_cast<double>(summary.channels)));
   }
   if (!file.spikes.triggers().empty()) line("triggers", with_commas(file.spikes.triggers().size()));
+  if (const std::vector<time_interval>& invalid = file.spikes.notes().invalid_times; !invalid.empty()) {
+    line("invalid", fmt::format("{} s in {}, {}{}", format_time(total_length(invalid), second),
+                                counted(invalid.size(), "interval"), invalid.size() > 1 ? "the first " : "",
+                                in_words(invalid[0])));
+  }
   return text;
 }
 
@@ -85,10 +107,25 @@ void write_members(json_writer& json, const recording_file& file, const recordin
   json.member("wells", active_wells(summary)).member("per_well", well_table(summary));
   json.member("per_channel", channel_table(file.spikes, summary)).key("triggers_s").begin_list();
   for (const tick time : file.spikes.triggers()) json.raw(seconds(time));
+  json.end().key("invalid_times").begin_list();
+  for (const auto [from, to] : file.spikes.notes().invalid_times)
+    json.begin_object().key("start_s").raw(seconds(from)).key("end_s").raw(seconds(to)).end();
+  json.end().key("plate_map").begin_list();
+  for (const auto& [well, name, value] : file.spikes.notes().plate_map)
+    json.begin_object().member("well", well).member("name", name).member("value", value).end();
   json.end();
 }
 
-void run(invocation& call) {
+void write_screenful(invocation& call, table values) {
+  if (values.rows.empty()) return;
+  drop_empty_columns(values);
+  const std::size_t total = values.rows.size();
+  values.rows.resize(call.rows_to_show(total));
+  call.out().write('\n' + to_text(values));
+  call.write_rows_left_out(total - values.rows.size());
+}
+
+void run_info(invocation& call) {
   const recording_file file = read_input_file(call, call.args().operands()[0]);
   const recording_summary summary = summarise(file.spikes);
   if (call.format() == result_format::json) {
@@ -101,12 +138,8 @@ void run(invocation& call) {
   if (call.format() == result_format::csv && wants_csv) return call.write_table("per_channel", channels);
 
   call.out().write(overview(file, summary));
-  if (channels.rows.empty()) return;
-  drop_empty_columns(channels);
-  const std::size_t total = channels.rows.size();
-  channels.rows.resize(call.rows_to_show(total));
-  call.out().write('\n' + to_text(channels));
-  call.write_rows_left_out(total - channels.rows.size());
+  write_screenful(call, plate_map_table(file.spikes.notes().plate_map));
+  write_screenful(call, std::move(channels));
 }
 
 }  // namespace
@@ -121,7 +154,7 @@ command info_command() {
                    {"format", "table|csv|json", "default: a summary; CSV (the channels) or JSON for a file named so"},
                    {"output", "FILE", "write the result here instead of to standard output"}}},
       .example = "spikemine info culture.csv",
-      .run = run};
+      .run = run_info};
 }
 
 }  // namespace spikemine::cli

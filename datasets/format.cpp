@@ -17,15 +17,28 @@ namespace spikemine::datasets {
 
 // Each is defined in formats/.
 format phy_format(), klusters_format(), nwb_format(), mcs_hdf5_format(), eglen_format(), matlab_hdf5_format(),
-    matlab_format(), numpy_format(), nex_format(), axion_format(), mcs_data_tool_format(), mcs_spike_analyzer_format(),
-    nest_format(), column_per_unit_format(), file_per_unit_format(), delimited_format();
+    matlab_format(), numpy_format(), nex_format(), mcs_multiwell_format(), axion_format(), mcs_data_tool_format(),
+    mcs_spike_analyzer_format(), nest_format(), column_per_unit_format(), file_per_unit_format(), delimited_format();
 
 std::span<const format> all_formats() {
   static const std::array formats{
-      phy_format(),   klusters_format(),        nwb_format(),           mcs_hdf5_format(),
-      eglen_format(), matlab_hdf5_format(),     matlab_format(),        numpy_format(),
-      nex_format(),   axion_format(),           mcs_data_tool_format(), mcs_spike_analyzer_format(),
-      nest_format(),  column_per_unit_format(), file_per_unit_format(), delimited_format(),
+      phy_format(),
+      klusters_format(),
+      nwb_format(),
+      mcs_hdf5_format(),
+      eglen_format(),
+      matlab_hdf5_format(),
+      matlab_format(),
+      numpy_format(),
+      nex_format(),
+      mcs_multiwell_format(),
+      axion_format(),
+      mcs_data_tool_format(),
+      mcs_spike_analyzer_format(),
+      nest_format(),
+      column_per_unit_format(),
+      file_per_unit_format(),
+      delimited_format(),
   };
   return formats;
 }

@@ -6,10 +6,18 @@
 #include <array>
 #include <set>
 
+#include "core/text.hpp"
+#include "datasets/text/encoding.hpp"
 #include "datasets/text/numbers.hpp"
 #include "datasets/text/words.hpp"
 
 namespace spikemine::datasets {
+namespace {
+
+/// "D3_31" for its sorted unit "D3_31_2".
+std::string_view without_unit(std::string_view label) { return label.substr(0, label.find('_', label.find('_') + 1)); }
+
+}  // namespace
 
 std::string_view well_of_electrode(std::string_view label) {
   const std::size_t mark = label.find('_');
@@ -37,13 +45,22 @@ std::vector<std::string> wells_of_plate(std::string_view description) {
   return wells;
 }
 
+void add_to_plate_map(std::string_view well, std::string_view name, std::string_view value, reading& into) {
+  value = trim(value);
+  if (value.empty()) return;
+  const auto as_text = [](std::string_view text) {
+    return has_binary_characters(text) ? printable(text) : std::string(text);
+  };
+  into.notes().plate_map.push_back({as_text(well), std::string(name), as_text(value)});
+}
+
 void find_wells(well_labels taken, reading& into) {
   std::set<std::string_view> wells;
   std::size_t matching = 0;
   std::size_t plain = 0;
   for (channel_id id = 0; id < into.channel_count(); ++id) {
     if (!into[id].well.empty()) return;
-    const std::string_view label = into[id].label;
+    const std::string_view label = without_unit(into[id].label);
     const std::string_view well = well_of_electrode(label);
     if (well.empty()) continue;
     wells.insert(well);
@@ -53,7 +70,8 @@ void find_wells(well_labels taken, reading& into) {
   }
   const std::size_t accepted = taken == well_labels::always ? matching : taken == well_labels::if_plain ? plain : 0;
   if (accepted == into.channel_count()) {
-    for (channel_id id = 0; id < into.channel_count(); ++id) into[id].well = well_of_electrode(into[id].label);
+    for (channel_id id = 0; id < into.channel_count(); ++id)
+      into[id].well = well_of_electrode(without_unit(into[id].label));
   } else if (wells.size() > 1 && 2 * matching >= into.channel_count()) {
     into.warn(
         "the channels look like electrodes in several wells, but are taken as one culture; to keep wells apart, pick "

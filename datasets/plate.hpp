@@ -21,6 +21,9 @@ enum class well_labels { never, if_plain, always };
 /// Unless the file named wells, takes them from labels such as B2_11. Warns of those that it leaves.
 void find_wells(well_labels taken, reading& into);
 
+/// Adds a fact about a well, unless its value is blank. `name` is in lower case, such as "treatment".
+void add_to_plate_map(std::string_view well, std::string_view name, std::string_view value, reading& into);
+
 /// The label of a unit that is numbered within its tetrode or shank.
 inline std::string label_in_group(std::string_view group, std::string_view unit) {
   return std::string(group) + '_' + std::string(unit);

@@ -17,6 +17,10 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t head_bytes = 256 << 10;
 
+/// A table with a column for each of many thousand units needs a longer head to show its first rows.
+constexpr std::ptrdiff_t least_head_lines = 16;
+constexpr std::size_t longest_text_head = 8 << 20;
+
 }  // namespace
 
 source::source(const fs::path& path, std::string encoding)
@@ -38,6 +42,12 @@ source::source(const fs::path& path, std::string encoding)
   if (!is_text_) return;
   std::string bytes = held_;
   decoder.decode(bytes, !has_more, head_text_);
+  while (has_more && held_.size() < longest_text_head && std::ranges::count(head_text_, '\n') < least_head_lines) {
+    const std::size_t decoded = held_.size();
+    has_more = stream_->append_to(held_, decoded);
+    bytes.append(held_, decoded);
+    decoder.decode(bytes, !has_more, head_text_);
+  }
   has_guessed_text_ = decoder.met_bad_bytes();
   if (const std::size_t end = head_text_.rfind('\n'); has_more && end != std::string::npos) head_text_.resize(end + 1);
 }

@@ -36,7 +36,7 @@ class source : public byte_stream {
 
   /// The first 256 KiB.
   std::string_view head() const;
-  /// The whole lines of `head()` as `text_stream` would give them; empty for a file that is not text.
+  /// The whole lines of `head()`, or more if they are few, as `text_stream` would give them; empty unless it is text.
   std::string_view head_text() const { return head_text_; }
   bool is_text() const { return is_text_; }
   const std::string& encoding() const { return encoding_; }

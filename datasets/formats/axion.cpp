@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "datasets/companions.hpp"
 #include "datasets/format.hpp"
 #include "datasets/plate.hpp"
 #include "datasets/text/cells.hpp"
@@ -46,12 +47,7 @@ struct axion_columns {
   }
 };
 
-bool lists_bursts(const sample_row& row) {
-  return std::ranges::find(row.cells, "size (spikes)", lower_case) != row.cells.end();
-}
-
 bool is_header(const sample_row& row) {
-  if (lists_bursts(row)) return true;
   if (std::ranges::count(row.cells, "investigator", lower_case) == 0) return false;
   // In a plain table, a column of investigators has no name beside it.
   const axion_columns columns(row);
@@ -59,7 +55,9 @@ bool is_header(const sample_row& row) {
          (columns.setting == 0 || columns.electrode < row.cells.size());
 }
 
-bool recognises(source& input) { return std::ranges::any_of(input.sample().rows, is_header); }
+bool recognises(source& input) {
+  return std::ranges::any_of(input.sample().rows, is_header) || other_axion_export(input);
+}
 
 class axion_reader {
  public:
@@ -73,15 +71,18 @@ class axion_reader {
     const cell_span setting = cells.subspan(std::min(columns_.setting, cells.size()));
     const std::string key = lower_case(trim(cell_at(setting, 0)));
     if (key == "plate type") plate_ = wells_of_plate(cell_at(cells, columns_.value));
-    if (!well.empty()) {
+    if (key == "investigator" && role_named(time) == role::time) {
+      times_.input.fail(line,
+                        "a second spike list starts here, whose clock starts again; keep each in a file of its own");
+    }
+    if (table_ == table::well_information && !key.empty() && key != "notes") {
+      read_well_information(key, setting.subspan(1), line);
+    } else if (!well.empty()) {
       into_.add(times_.parse(time, line), into_.channel_of(electrode, well));
     } else if (electrode.empty() && (key == "notes" || key == "well information")) {
-      table_ = key;
-    } else if (table_ == "notes") {
-      if (lower_case(cell_at(cells, columns_.value)).find("trigger") != std::string::npos)
-        into_.add_trigger(times_.parse(cell_at(setting, 0), line));
-    } else if (table_ == "well information") {
-      if (key == "well" && setting.size() > 1) add_plate(setting.subspan(1));
+      table_ = key == "notes" ? table::notes : table::well_information;
+    } else if (table_ != table::spikes) {
+      read_note(key, cell_at(cells, columns_.value), line);
     } else if (is_digits(electrode)) {  // a plate of one well
       into_.add(times_.parse(time, line), into_.channel_of(electrode));
     } else if (!electrode.empty() || !time.empty()) {
@@ -90,33 +91,66 @@ class axion_reader {
     }
   }
 
-  void add_wells() {
+  void finish() {
     for (std::string& well : plate_) into_.add_well(std::move(well));
+    if (notes_.empty()) return;
+    into_.warn(
+        fmt::format("its notes mark times that are not used: {}; --exclude-times, --from and --to leave times out",
+                    some_of(notes_)));
   }
 
  private:
-  void add_plate(cell_span wells) {
-    plate_.assign(wells.begin(), wells.end());
-    std::erase(plate_, "");
+  enum class table { spikes, notes, well_information };
+
+  void read_note(std::string_view time, std::string_view text, std::uint64_t line) {
+    if (lower_case(text).find("trigger") != std::string::npos) {
+      into_.add_trigger(times_.parse(time, line));
+    } else if (number_in(time) && !text.empty()) {
+      notes_.push_back(fmt::format("{} at {}", text, time));
+    }
+  }
+
+  /// The table has a column for each well, and a row for each thing that is said of them.
+  void read_well_information(std::string name, cell_span values, std::uint64_t line) {
+    if (name == "well" && !values.empty()) {
+      mapped_wells_.assign(values.begin(), values.end());
+      plate_ = mapped_wells_;
+      std::erase(plate_, "");
+    }
+    std::ranges::replace(name, ' ', '_');
+    const bool is_flag = name == "active" || name == "control";
+    if (!is_flag && !is_among(name, " treatment concentration additional_information ")) return;
+    if (values.size() > mapped_wells_.size()) {
+      return into_.warn(
+          fmt::format("line {} has more cells than there are wells, and is left out of the plate map; put quotes "
+                      "around a cell that holds the separator",
+                      line));
+    }
+    // Every well is active and none is a control, unless somebody said otherwise.
+    const std::string_view usual = name == "active" ? "true" : "false";
+    if (is_flag && std::ranges::count(values, usual, lower_case) == std::ssize(values)) return;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (mapped_wells_[i].empty()) continue;
+      add_to_plate_map(mapped_wells_[i], name, is_flag ? lower_case(values[i]) : values[i], into_);
+    }
   }
 
   axion_columns columns_;
   const time_parser& times_;
   reading& into_;
-  std::string table_;  // the one below the spikes that the rows are in
+  table table_ = table::spikes;
   std::vector<std::string> plate_;
+  /// The well of each column of the plate map.
+  std::vector<std::string> mapped_wells_;
+  std::vector<std::string> notes_;
 };
 
 void read(source& input, reading& into) {
+  if (const auto other = other_axion_export(input)) input.fail(other->refusal());
   const text_sample& sample = input.sample();
   const auto header = std::ranges::find_if(sample.rows, is_header);
   if (header == sample.rows.end())
     input.fail("no row starts with Investigator and has Time (s), as in an Axion spike list");
-  if (lists_bursts(*header)) {
-    input.fail(
-        header->line,
-        "this is an Axion burst list, whose rows are bursts and not spikes; export the spike list (_spike_list.csv)");
-  }
   const axion_columns columns(*header);
   if (columns.electrode == header->cells.size())
     input.fail(header->line, "no column is headed Electrode; export the spike list (_spike_list.csv)");
@@ -128,7 +162,7 @@ void read(source& input, reading& into) {
   axion_reader reader(columns, times, into);
   for_each_row(input, sample.separator, header->line + 1,
                [&](cell_span cells, std::uint64_t line) { reader.read_row(cells, line); });
-  reader.add_wells();
+  reader.finish();
 }
 
 }  // namespace

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/csv.hpp"
 #include "core/text.hpp"
 #include "datasets/binary/arrays.hpp"
+#include "datasets/companions.hpp"
 #include "datasets/format.hpp"
 #include "datasets/text/cells.hpp"
 #include "datasets/text/column_profile.hpp"
@@ -69,7 +71,19 @@ bool starts_with_numbered_names(row_span rows) {
   return true;
 }
 
-column_layout layout_of(const text_sample& sample) {
+/// Whether the numbers in a row could name electrodes: there are several, all whole, all different, and none past the
+/// end of the row `below`, as in a title such as "3,May,2020".
+bool has_electrode_numbers(const sample_row& row, const sample_row& below) {
+  std::set<std::string_view> seen;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    if (!row.numbers[i]) continue;
+    if (i >= below.cells.size() || !is_digits(row.cells[i]) || !seen.insert(row.cells[i]).second) return false;
+  }
+  return seen.size() > 1;
+}
+
+/// If the user has `chosen` this format, a first row of numbers is taken for the names above whole numbers too.
+column_layout layout_of(const text_sample& sample, bool chosen = false) {
   const row_span rows(sample.rows);
   auto first = std::ranges::find_if(rows, is_row_of_times);
   if (first == rows.end()) return one_line_layout(sample);
@@ -81,12 +95,14 @@ column_layout layout_of(const text_sample& sample) {
     const auto is_faulty = [&](row_span::iterator row) {
       const bool is_below_names =
           row != rows.begin() && row[-1].cells.size() == row->cells.size() && !row[-1].has_number();
+      if (!is_below_names && has_electrode_numbers(*row, row[1])) return false;
       return row->has_number() && row->cells.size() >= row[1].cells.size() &&
              (has_decimals(*row) || !has_decimals(row[1]) || is_below_names ||
               (row->cells.size() != row[1].cells.size() && row->number(0)) || row[1].cells.size() == 1);
     };
     while (first != rows.begin() && is_faulty(first - 1)) --first;
   }
+  if (first == rows.begin() && chosen && rows.size() > 1 && has_electrode_numbers(first[0], first[1])) ++first;
   if (first == rows.begin()) return {};
   const bool has_units =
       first - 1 != rows.begin() && first[-1].gives_units() && first[-2].cells.size() >= first[-1].cells.size() &&
@@ -189,6 +205,7 @@ std::vector<std::optional<channel_id>> channels_of_columns(const column_layout& 
         "the column {} seems to number the rows, and is left out; if it holds channels, pass --columns channel,time",
         in_quotes(layout.names[0])));
   }
+  warn_of_stimuli(units, into);
   const std::vector<channel_id> ids = channels_of_trains(units, into);
   std::vector<std::optional<channel_id>> channels;
   for (std::size_t column = 0, next = 0; column < layout.names.size(); ++column)
@@ -210,7 +227,7 @@ time_scale scale_of(const column_layout& layout, const source& input, reading& i
 
 void read(source& input, reading& into) {
   const char separator = input.sample().separator;
-  const column_layout layout = layout_of(input.sample());
+  const column_layout layout = layout_of(input.sample(), !into.options().format.empty());
   const std::size_t width = layout.names.size();
   if (width == 0) fail_to_find_names(input);
   const std::vector<std::optional<channel_id>> channels = channels_of_columns(layout, separator, into);

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/text.hpp"
 #include "datasets/binary/arrays.hpp"
 #include "datasets/format.hpp"
+#include "datasets/plate.hpp"
 #include "datasets/text/lines.hpp"
 #include "datasets/text/numbers.hpp"
 #include "datasets/text/text_sample.hpp"
@@ -23,6 +25,10 @@ struct channel_block {
   std::string label;
   /// The first cell of each row.
   std::vector<tick> times;
+  /// The last cell of each row, under a heading Unit.
+  std::vector<std::string> units;
+
+  bool has_units() const { return lower_case(heading.back()) == "unit"; }
 };
 
 bool has_title(const source& input, std::string_view title) {
@@ -48,19 +54,51 @@ std::vector<channel_block> read_blocks(source& input, std::string_view section, 
       const bool in_heading = blocks.back().times.empty() && std::ranges::none_of(cells, [](std::string_view cell) {
                                 return number_in(cell).has_value();
                               });
-      if (!in_heading) return blocks.back().times.push_back(times.parse(cells[0], line));
-      if (unit_in(first)) times.scale = into.scale(time_scale::of_unit(*unit_in(first)));
+      if (in_heading) {
+        if (unit_in(first)) times.scale = into.scale(time_scale::of_unit(*unit_in(first)));
+        return;
+      }
+      channel_block& block = blocks.back();
+      block.times.push_back(times.parse(cells[0], line));
+      constexpr std::size_t cells_with_unit = 3;
+      if (block.has_units()) block.units.emplace_back(cells.size() >= cells_with_unit ? cells.back() : "");
     }
   });
   return blocks;
 }
 
+/// Gives each sorted unit a block of its own, unless all spikes have the same one, as 0 for unsorted.
+std::vector<channel_block> split_into_units(std::vector<channel_block> blocks) {
+  std::set<std::string_view> units;
+  for (const channel_block& block : blocks) units.insert(block.units.begin(), block.units.end());
+  if (units.size() < 2) return blocks;
+  std::vector<channel_block> trains;
+  for (const channel_block& block : blocks) {
+    if (block.units.empty()) trains.push_back(block);
+    std::map<std::string, std::vector<tick>> times_of_unit;
+    for (std::size_t i = 0; i < block.units.size(); ++i) times_of_unit[block.units[i]].push_back(block.times[i]);
+    for (auto& [unit, times] : times_of_unit)
+      trains.push_back(
+          {.label = unit.empty() ? block.label : label_in_group(block.label, unit), .times = std::move(times)});
+  }
+  return trains;
+}
+
 void add_blocks(std::vector<channel_block> blocks, reading& into) {
+  into.describe(fmt::format("time in column 1 of {}, channel in their headings", counted(blocks.size(), "block")));
+  const auto restarted =
+      std::ranges::find_if(blocks, [](const channel_block& block) { return !std::ranges::is_sorted(block.times); });
+  if (restarted != blocks.end()) {
+    into.warn(
+        fmt::format("the times go back in the block at line {}; if the clock starts again with each sweep, the sweeps "
+                    "are laid over one another, so export each to a file of its own",
+                    restarted->line));
+  }
+  if (!into.options().pool_units) blocks = split_into_units(std::move(blocks));
   std::vector<std::string> labels(blocks.size());
   std::ranges::transform(blocks, labels.begin(), &channel_block::label);
   const std::vector<channel_id> ids = channels_of_trains(labels, into);
   for (std::size_t i = 0; i < ids.size(); ++i) into.add(std::exchange(blocks[i].times, {}), ids[i]);
-  into.describe(fmt::format("time in column 1 of {}, channel in their headings", counted(blocks.size(), "block")));
 }
 
 /// With waveforms exported, each spike is a run of rows one sample apart. The runs are found from the times, as the
@@ -85,8 +123,13 @@ bool reduce_waveforms(channel_block& block, const source& input) {
         "the waveforms in this block differ in length, so the file is damaged or was cut short; export it again");
   }
   std::vector<tick> spikes;
-  for (std::size_t start = 0; start < rows.size(); start += length) spikes.push_back(rows[start] + pre_trigger);
+  std::vector<std::string> units;
+  for (std::size_t start = 0; start < rows.size(); start += length) {
+    spikes.push_back(rows[start] + pre_trigger);
+    if (!block.units.empty()) units.push_back(block.units[start]);
+  }
   block.times = std::move(spikes);
+  block.units = std::move(units);
   return true;
 }
 
@@ -96,8 +139,8 @@ void read_data_tool(source& input, reading& into) {
   bool had_waveforms = false;
   for (channel_block& block : blocks) {
     // "t", "Spikes 2 31", "Unit"
-    std::vector<std::string>& heading = block.heading;
-    const bool has_units = lower_case(heading.back()) == "unit";
+    std::vector<std::string> heading = block.heading;
+    const bool has_units = block.has_units();
     if (has_units) heading.pop_back();
     if (heading.size() < 2 || (!has_units && !lower_case(heading[1]).starts_with("spike"))) {
       input.fail(block.line, "this block holds voltages and not spikes; export the spike stream from MC_DataTool");

@@ -37,6 +37,7 @@ std::size_t row_parser::parse_plain_row(std::string_view text, std::uint64_t lin
   const tick unit = times_.scale.unit();
   std::optional<tick> time;
   std::string_view label;
+  std::string_view sorted_unit;
   std::string_view well;
   for (std::size_t column = 0; column < layout_.width; ++column) {
     const char* const start = next;
@@ -51,6 +52,8 @@ std::size_t row_parser::parse_plain_row(std::string_view text, std::uint64_t lin
         label = {start, next};
       } else if (column == layout_[role::well]) {
         well = {start, next};
+      } else if (column == layout_[role::unit]) {
+        sorted_unit = {start, next};
       } else if (next != start && layout_.has_role(column)) {
         return 0;
       }
@@ -61,7 +64,7 @@ std::size_t row_parser::parse_plain_row(std::string_view text, std::uint64_t lin
   }
   if (!time || label.empty()) return 0;
   content_.times.push_back(*time);
-  content_.ids.push_back(id_of(label, well, line));
+  content_.ids.push_back(id_of(label, sorted_unit, well, line));
   return next - text.data();
 }
 
@@ -81,9 +84,19 @@ void row_parser::parse_row(const text_line& line) {
     content_.wells.emplace_back(text_at(cells, role::well));
   } else if (kind == "trigger") {
     content_.triggers.push_back(times_.parse(time, line.number));
+  } else if (kind == "invalid") {
+    const tick until = times_.parse(cell_at(cells, layout_[role::invalid_until]), line.number);
+    content_.notes.invalid_times.push_back({times_.parse(time, line.number), until});
+    if (until < content_.notes.invalid_times.back().from)
+      times_.input.fail(line.number, fmt::format("this interval ends before it starts; {}", row_advice));
+  } else if (kind == "plate_map") {
+    content_.notes.plate_map.push_back({std::string(text_at(cells, role::well)),
+                                        std::string(text_at(cells, role::map_key)),
+                                        std::string(text_at(cells, role::map_value))});
   } else {
     times_.input.fail(line.number,
-                      fmt::format("not_spike is {}, but must be empty, channel, well or trigger", in_quotes(kind)));
+                      fmt::format("not_spike is {}, but must be empty, channel, well, trigger, invalid or plate_map",
+                                  in_quotes(kind)));
   }
 }
 
@@ -118,7 +131,9 @@ channel_id row_parser::channel_in(cell_span cells, std::uint64_t line) {
   }
   const std::string_view group = text_at(cells, role::group);
   const std::string_view well = text_at(cells, role::well);
-  const channel_id id = group.empty() ? id_of(label, well, line) : id_of(label_in_group(group, label), well, line);
+  const std::string_view unit = text_at(cells, role::unit);
+  const channel_id id =
+      group.empty() ? id_of(label, unit, well, line) : id_of(label_in_group(group, label), unit, well, line);
   channel& known = channels_[id];
   const bool tells_quality = known.quality.empty() && !text_at(cells, role::quality).empty();
   const bool tells_position = !known.position && !cell_at(cells, layout_[role::x]).empty();
@@ -132,19 +147,21 @@ channel_id row_parser::channel_in(cell_span cells, std::uint64_t line) {
   return id;
 }
 
-channel_id row_parser::id_of(std::string_view label, std::string_view well, std::uint64_t line) {
+channel_id row_parser::id_of(std::string_view label, std::string_view unit, std::string_view well, std::uint64_t line) {
+  std::string_view key = label;
+  if (!unit.empty()) key = label_with_unit_.assign(label).append(1, '\0').append(unit);
   const std::size_t known = channels_.size();
-  const channel_id id = channels_.id_of(label, well);
-  if (id == known) add_channel(label, well, line);
+  const channel_id id = channels_.id_of(key, well);
+  if (id == known) add_channel(label, unit, well, line);
   return id;
 }
 
-void row_parser::add_channel(std::string_view label, std::string_view well, std::uint64_t line) {
+void row_parser::add_channel(std::string_view label, std::string_view unit, std::string_view well, std::uint64_t line) {
   const std::string word = layout_[role::channel] == 0 ? lower_case(label) : "";
   if (word == "total" || word == "sum" || word == "mean" || word == "average") {
     times_.input.fail(line, fmt::format("{} sums up the rows and is not a channel; {}", in_quotes(label), row_advice));
   }
-  content_.new_channels.push_back({std::string(label), std::string(well)});
+  content_.new_channels.push_back({std::string(label), std::string(unit), std::string(well)});
 }
 
 }  // namespace spikemine::datasets

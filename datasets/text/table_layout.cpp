@@ -12,13 +12,24 @@
 #include "core/text.hpp"
 #include "datasets/text/cells.hpp"
 #include "datasets/text/column_profile.hpp"
+#include "datasets/text/guessed_text.hpp"
 #include "datasets/text/table_head.hpp"
 #include "datasets/text/time_units.hpp"
+#include "datasets/text/unused_columns.hpp"
 
 namespace spikemine::datasets {
 namespace {
 
 constexpr std::size_t absent = table_layout::absent;
+
+/// The roles that --columns can give, by its words for them.
+constexpr std::array<std::pair<std::string_view, role>, 5> chosen_roles{
+    {{"time", role::time}, {"channel", role::channel}, {"unit", role::unit}, {"well", role::well}, {"-", role::none}}};
+
+std::string_view noun_of(role of) {
+  const auto* found = std::ranges::find(chosen_roles, of, [](const auto& each) { return each.second; });
+  return found == chosen_roles.end() ? "" : found->first;
+}
 
 class layout_finder {
  public:
@@ -39,8 +50,10 @@ class layout_finder {
     take_named_columns();
     if (layout_[role::time] == absent) take(role::time, guess_time());
     if (layout_[role::channel] == absent) take(role::channel, guess_channel());
+    if (into_.options().pool_units) pool_units();
     check_time_is_number();
-    warn_of_merged_columns();
+    warn_of_unused_columns(layout_, used_, sample_, head_.body, into_);
+    if (const auto doubt = doubt_about_names(input_, layout_.names)) into_.warn(*doubt);
     layout_.style = style_of(head_.body, layout_[role::time], sample_.separator, into_);
     return layout_;
   }
@@ -58,16 +71,15 @@ class layout_finder {
   }
 
   void take_chosen_columns() {
-    static const std::map<std::string, role> roles{
-        {"time", role::time}, {"channel", role::channel}, {"well", role::well}, {"-", role::none}};
-
     for (std::size_t i = 0; i < chosen_.size(); ++i) {
       const std::size_t equals = chosen_[i].find('=');
-      const auto found = roles.find(lower_case(chosen_[i].substr(0, equals)));
-      if (found == roles.end()) {
-        throw input_error(fmt::format(
-            "--columns has {}, but takes time, channel, well and - in the file's order, or time=NAME,channel=NAME",
-            in_quotes(chosen_[i])));
+      const std::string noun = lower_case(chosen_[i].substr(0, equals));
+      const auto* found = std::ranges::find(chosen_roles, noun, [](const auto& each) { return each.first; });
+      if (found == chosen_roles.end()) {
+        throw input_error(
+            fmt::format("--columns has {}, but takes time, channel, unit, well and - in the file's order, or "
+                        "time=NAME,channel=NAME",
+                        in_quotes(chosen_[i])));
       }
       const std::size_t column = equals == std::string::npos ? i : column_called(chosen_[i].substr(equals + 1));
       if (!used_.insert(column).second || layout_[found->second] != absent) {
@@ -93,15 +105,20 @@ class layout_finder {
       if (!std::ranges::all_of(columns, has_vague_name)) std::erase_if(columns, has_vague_name);
     }
     std::vector<std::size_t>& channels = named[role::channel];
-    for (const std::size_t column : named[role::unit]) {
-      if (channels.empty() || !has_vague_name(column)) channels.push_back(column);
+    std::vector<std::size_t>& units = named[role::unit];
+    const std::size_t chosen = layout_[role::channel];
+    const bool has_electrodes =
+        chosen == absent ? !channels.empty() : chosen < layout_.width && role_of(chosen) != role::unit;
+    if (has_electrodes) {
+      std::erase_if(units, has_vague_name);
+    } else {
+      channels = std::exchange(units, {});
     }
     for (const auto& [of, columns] : named) {
-      const bool is_kept = of != role::none && of != role::unit && of != role::part && of != role::measure;
+      const bool is_kept = of != role::none && of != role::part && of != role::measure;
       if (!is_kept || columns.empty() || layout_[of] != absent) continue;
       take(of, columns[0]);
-      if (columns.size() > 1 && (of == role::time || of == role::channel)) {
-        const std::string_view noun = of == role::time ? "time" : "channel";
+      if (const std::string_view noun = noun_of(of); columns.size() > 1 && !noun.empty()) {
         into_.warn(fmt::format("the {} is taken from {} and not from {}; --columns {}={} takes that", noun,
                                in_quotes(layout_.names[columns[0]]), in_quotes(layout_.names[columns[1]]), noun,
                                columns[1] + 1));
@@ -139,9 +156,10 @@ class layout_finder {
     if (trains < 2 || !chosen_.empty() || layout_[role::channel] != absent) return {};
     const auto texts = free_columns([](const column_profile& each) { return each.numbers.count == 0; });
     return fmt::format("if each column is a unit's times, {}; otherwise ",
-                       !texts.empty()          ? fmt::format("remove the text in column {}", texts[0] + 1)
-                       : layout_.names.empty() ? "add a row of names"
-                                               : "pass --input-format column-per-unit");
+                       !texts.empty() ? fmt::format("remove the text in column {}", texts[0] + 1)
+                       : layout_.names.empty()
+                           ? "add a row of names, or pass --input-format column-per-unit if the first row has them"
+                           : "pass --input-format column-per-unit");
   }
 
   [[noreturn]] void fail_to_find(std::string_view what, std::string_view why, std::string_view advice = {}) const {
@@ -157,6 +175,15 @@ class layout_finder {
                             some_of(row.cells), what, why, advice_on_trains(), advice));
   }
 
+  /// Whether the heading of another column than this one gives a unit of time, and its own does not.
+  bool is_unit_stated_beside(std::size_t column) const {
+    const auto states_unit = [&](std::size_t each) {
+      return each < layout_.names.size() && !unit_stated_by(layout_.names[each]).empty();
+    };
+    return !states_unit(column) &&
+           std::ranges::any_of(free_columns([](const column_profile& each) { return each.numeric; }), states_unit);
+  }
+
   std::size_t guess_time() const {
     if (sample_.rows.empty()) return absent;
     const std::string whole_advice = fmt::format("; for whole numbers also {}", unit_advice);
@@ -167,7 +194,7 @@ class layout_finder {
       const trend& decimals = profiles_[found[0]].numbers;
       const auto rivals = free_columns(
           [&](const column_profile& each) { return !each.numbers_rows && is_like_amplitudes(decimals, each.numbers); });
-      if (rivals.empty()) return found[0];
+      if (rivals.empty() && (decimals.falls == 0 || !is_unit_stated_beside(found[0]))) return found[0];
       fail_to_find("time", fmt::format(", as column {} is out of order and may hold amplitudes", found[0] + 1),
                    whole_advice);
     }
@@ -198,27 +225,30 @@ class layout_finder {
     return found[0];
   }
 
+  /// Leaves out the unit; where that is the channel, its tetrode takes its place.
+  void pool_units() {
+    const std::size_t channel = layout_[role::channel];
+    if (std::exchange(layout_[role::unit], absent) != absent || channel >= layout_.width ||
+        role_of(channel) != role::unit)
+      return;
+    if (layout_[role::group] == absent)
+      return into_.warn("no column names the units' electrodes, so --pool-units pools none");
+    layout_[role::channel] = std::exchange(layout_[role::group], absent);
+  }
+
   void check_time_is_number() const {
     const std::size_t time = layout_[role::time];
+    if (time < layout_.width && profiles_[time].distinct == 0 && !head_.body.empty() &&
+        layout_[role::not_spike] == absent) {
+      input_.fail(head_.body[0].line, fmt::format("the time column is empty (column {}); export the file again with "
+                                                  "its times, or name another column with --columns time=NAME",
+                                                  time + 1));
+    }
     if (time >= layout_.width || profiles_[time].numbers.count > 0 || profiles_[time].distinct < 2) return;
     input_.fail(layout_.first_line,
                 fmt::format("column {}, taken for the time, holds text such as {} and no numbers; write the times as "
                             "plain numbers, or name another column with --columns time=NAME",
                             time + 1, in_quotes(head_.body[0].cell(time))));
-  }
-
-  void warn_of_merged_columns() const {
-    for (std::size_t column = 0; column < layout_.names.size(); ++column) {
-      const role named = role_of(column);
-      if (used_.contains(column) || (named != role::part && named != role::group)) continue;
-      if (profiles_[column].distinct < 2 && !sample_.is_partial) continue;
-      const std::string remedy =
-          layout_[role::well] == absent ? fmt::format("--columns well={}", column + 1) : "a file for each";
-      into_.warn(fmt::format(
-          "the column {} is not used, so spikes that differ in it are merged; {} keeps them apart, and --columns -={} "
-          "says that they belong together",
-          in_quotes(layout_.names[column]), remedy, column + 1));
-    }
   }
 
   const source& input_;
@@ -235,8 +265,11 @@ class layout_finder {
 
 std::string table_layout::description() const {
   std::string text;
-  for (const auto& [of, noun] :
-       {std::pair{role::time, "time"}, {role::channel, "channel"}, {role::group, "its group"}, {role::well, "well"}}) {
+  for (const auto& [of, noun] : {std::pair{role::time, "time"},
+                                 {role::channel, "channel"},
+                                 {role::unit, "its unit"},
+                                 {role::group, "its group"},
+                                 {role::well, "well"}}) {
     if ((*this)[of] == absent) continue;
     text += fmt::format("{}{} in column {}", text.empty() ? "" : ", ", noun, (*this)[of] + 1);
     if (!name_of(of).empty()) text += ' ' + in_quotes(name_of(of));

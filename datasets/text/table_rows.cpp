@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <set>
 #include <utility>
 
 #include "core/text.hpp"
@@ -31,7 +32,11 @@ class block_joiner {
     }
   }
 
-  void warn() const {
+  void finish() {
+    // One value throughout, such as 0 for unsorted, tells no trains apart.
+    if (units_.size() == 1) {
+      for (const auto& [id, electrode] : electrodes_) into_[id].label = electrode;
+    }
     if (doubtful_comment_ == 0) return;
     into_.warn(fmt::format("line {} is left out as a comment; if it is a spike, put its first cell in quotes",
                            doubtful_comment_));
@@ -39,7 +44,11 @@ class block_joiner {
 
  private:
   void join(block_content& content, std::vector<channel_id>& ids) {
-    for (const channel& found : content.new_channels) ids.push_back(into_.channel_of(found.label, found.well));
+    for (const named_channel& found : content.new_channels) {
+      ids.push_back(into_.channel_of_unit(found.electrode, found.unit, found.well));
+      units_.insert(found.unit);
+      if (!found.unit.empty()) electrodes_.emplace_back(ids.back(), found.electrode);
+    }
     for (const auto& [id, told] : content.details) {
       channel& known = into_[ids[id]];
       if (!known.position) known.position = told.position;
@@ -49,12 +58,17 @@ class block_joiner {
     into_.add(std::move(content.times), std::move(content.ids));
     for (std::string& well : content.wells) into_.add_well(std::move(well));
     for (const tick time : content.triggers) into_.add_trigger(time);
+    std::ranges::move(content.notes.plate_map, std::back_inserter(into_.notes().plate_map));
+    std::ranges::copy(content.notes.invalid_times, std::back_inserter(into_.notes().invalid_times));
     if (doubtful_comment_ == 0) doubtful_comment_ = content.doubtful_comment;
   }
 
   reading& into_;
   /// For each worker, the recording's number for each channel of its parser.
   std::vector<std::vector<channel_id>> ids_by_worker_;
+  std::set<std::string> units_;
+  /// The electrode of each channel that is a sorted unit.
+  std::vector<std::pair<channel_id, std::string>> electrodes_;
   std::uint64_t doubtful_comment_ = 0;
 };
 
@@ -98,7 +112,7 @@ void read_rows(source& input, const table_layout& layout, time_scale scale, read
     into.work().progress(fmt::format("reading line {}", with_commas(blocks.back().first_line)));
   }
   joiner.join(before);
-  joiner.warn();
+  joiner.finish();
 }
 
 }  // namespace spikemine::datasets

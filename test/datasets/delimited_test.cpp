@@ -114,7 +114,7 @@ TEST_CASE("what is doubtful is read with a warning", "[datasets]") {
   CHECK_THAT(open_bytes("120.5,A\n30000.2,A\n59000.1,A\n").warnings, contains("implausible"));
   CHECK_THAT(open_bytes("time_s,channel\n0.5,A\n", {.time_unit = millisecond}).warnings,
              contains("gives its times in s"));
-  CHECK_THAT(open_bytes("channel,unit,time\n1,2,0.5\n").warnings, contains("not from \"unit\""));
+  CHECK_THAT(open_bytes("channel,electrode,time\n1,2,0.5\n").warnings, contains("not from \"electrode\""));
   CHECK_THAT(open_bytes("channel,time\nA,0.5\n#1,0.7\n").warnings, contains("line 3 is left out as a comment"));
   CHECK_THAT(open_bytes("time_s,channel\n0.5,A1_11\n0.7,B1_11\n").warnings, contains("several wells"));
   CHECK(open_bytes("time,electrode\n0.5,A1_11\n0.7,B1_11\n").labels() == "A1/A1_11 B1/B1_11");
