@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include <cerrno>
@@ -67,7 +66,7 @@ class gzip_decoder {
   ~gzip_decoder() { inflateEnd(&state_); }
 
   decoded run(std::span<char>& in, std::span<char>& out) {
-    state_.next_in = reinterpret_cast<const Bytef*>(in.data());
+    state_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(in.data()));
     state_.avail_in = in.size();
     state_.next_out = reinterpret_cast<Bytef*>(out.data());
     state_.avail_out = out.size();

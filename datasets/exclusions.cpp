@@ -37,10 +37,7 @@ std::optional<tick> time_in(std::string_view cell, number_style style, std::stri
   return plain ? parse_duration(*plain + std::string(own_unit.empty() ? unit : own_unit), second) : std::nullopt;
 }
 
-std::size_t count_times(const sample_row& row) {
-  return std::ranges::count_if(row.cells,
-                               [](const std::string& cell) { return number_in(cell) || time_in(cell, {}, "s"); });
-}
+bool is_time(std::string_view cell) { return number_in(cell) || time_in(cell, {}, "s"); }
 
 std::vector<std::size_t> columns_with(name_span names, std::string_view words) {
   std::vector<std::size_t> found;
@@ -62,8 +59,8 @@ struct candidates {
     if (ends_are_durations) ends = durations;
     if (!starts.empty()) return;
     for (std::size_t column = 0; column < names.size(); ++column) {
-      const bool is_time = std::ranges::any_of(words_of(names[column]), is_time_word);
-      if (is_time && !is_duration(column) && std::ranges::count(ends, column) == 0) starts.push_back(column);
+      const bool names_time = std::ranges::any_of(words_of(names[column]), is_time_word);
+      if (names_time && !is_duration(column) && std::ranges::count(ends, column) == 0) starts.push_back(column);
     }
   }
 
@@ -79,16 +76,14 @@ bool names_interval(name_span names) {
 
 const table_kind& interval_table() {
   static const table_kind kind{.is_header = names_interval,
-                               .is_row = [](const sample_row& row) { return count_times(row) > 0; }};
+                               .is_row = [](const sample_row& row) { return std::ranges::any_of(row.cells, is_time); }};
   return kind;
 }
 
 /// With no header that is understood, the rows start below the titles, of which the last must not look like a header.
 table_head head_without_names(const source& input, const text_sample& sample) {
-  const auto first = std::ranges::find_if(sample.rows, [](const sample_row& row) {
-    const bool starts_like_row = is_missing(row.cell(0)) || is_digits(row.cell(0).substr(0, 1));
-    return count_times(row) > (starts_like_row ? 0 : 1);
-  });
+  const auto first = std::ranges::find_if(
+      sample.rows, [](const sample_row& row) { return is_time(row.cell(0)) || is_time(row.cell(1)); });
   const std::span<const sample_row> body(first, sample.rows.end());
   if (body.empty()) input.fail("found no interval; give a start and an end in seconds on each row");
   const std::size_t width = usual_width(body, interval_table());
@@ -206,6 +201,7 @@ class exclusion_reader {
   }
 
   time_interval interval_in(const side_table::row& row) const {
+    if (names_total(row.cell(0))) table_.fail(row, fmt::format("this row sums up the others; {}", row_advice));
     const std::string start = row.cell(start_.index);
     const std::string end = row.cell(end_.index);
     const auto from = time_in(start, style_, start_.unit);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/text.hpp"
 #include "datasets/companions.hpp"
@@ -59,6 +60,13 @@ bool recognises(source& input) {
   return std::ranges::any_of(input.sample().rows, is_header) || other_axion_export(input);
 }
 
+/// As the labels of its electrodes spell it; empty for what is not a well.
+std::string well_called(std::string_view name) {
+  std::string electrode = std::string(name) + "_11";
+  electrode[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(electrode[0])));
+  return std::string(well_of_electrode(electrode));
+}
+
 class axion_reader {
  public:
   axion_reader(axion_columns columns, const time_parser& times, reading& into)
@@ -113,7 +121,8 @@ class axion_reader {
   /// The table has a column for each well, and a row for each thing that is said of them.
   void read_well_information(std::string name, cell_span values, std::uint64_t line) {
     if (name == "well" && !values.empty()) {
-      mapped_wells_.assign(values.begin(), values.end());
+      mapped_wells_.clear();
+      std::ranges::transform(values, std::back_inserter(mapped_wells_), well_called);
       plate_ = mapped_wells_;
       std::erase(plate_, "");
     }

@@ -27,7 +27,8 @@ using cell_span = std::span<const std::string_view>;
 struct multiwell_columns {
   explicit multiwell_columns(std::span<const std::string> names) {
     const auto named = [&](std::string_view name) -> std::size_t {
-      return std::ranges::find(names, name, lower_case) - names.begin();
+      return std::ranges::find_if(names, [&](const std::string& each) { return lower_case(each).starts_with(name); }) -
+             names.begin();
     };
     const auto is_dose = [](const std::string& name) {
       return has_word_among(name, " dose ") && !has_word_among(name, " label ");

@@ -64,7 +64,7 @@ std::size_t row_parser::parse_plain_row(std::string_view text, std::uint64_t lin
   }
   if (!time || label.empty()) return 0;
   content_.times.push_back(*time);
-  content_.ids.push_back(id_of(label, sorted_unit, well, line));
+  content_.ids.push_back(sorted_unit.empty() ? id_of(label, well, line) : id_of_unit(label, sorted_unit, well, line));
   return next - text.data();
 }
 
@@ -133,7 +133,7 @@ channel_id row_parser::channel_in(cell_span cells, std::uint64_t line) {
   const std::string_view well = text_at(cells, role::well);
   const std::string_view unit = text_at(cells, role::unit);
   const channel_id id =
-      group.empty() ? id_of(label, unit, well, line) : id_of(label_in_group(group, label), unit, well, line);
+      group.empty() ? id_of_unit(label, unit, well, line) : id_of_unit(label_in_group(group, label), unit, well, line);
   channel& known = channels_[id];
   const bool tells_quality = known.quality.empty() && !text_at(cells, role::quality).empty();
   const bool tells_position = !known.position && !cell_at(cells, layout_[role::x]).empty();
@@ -147,18 +147,24 @@ channel_id row_parser::channel_in(cell_span cells, std::uint64_t line) {
   return id;
 }
 
-channel_id row_parser::id_of(std::string_view label, std::string_view unit, std::string_view well, std::uint64_t line) {
-  std::string_view key = label;
-  if (!unit.empty()) key = label_with_unit_.assign(label).append(1, '\0').append(unit);
+channel_id row_parser::id_of(std::string_view label, std::string_view well, std::uint64_t line) {
   const std::size_t known = channels_.size();
-  const channel_id id = channels_.id_of(key, well);
+  const channel_id id = channels_.id_of(label, well);
+  if (id == known) add_channel(label, {}, well, line);
+  return id;
+}
+
+channel_id row_parser::id_of_unit(std::string_view label, std::string_view unit, std::string_view well,
+                                  std::uint64_t line) {
+  if (unit.empty()) return id_of(label, well, line);
+  const std::size_t known = channels_.size();
+  const channel_id id = channels_.id_of(label_with_unit_.assign(label).append(1, '\0').append(unit), well);
   if (id == known) add_channel(label, unit, well, line);
   return id;
 }
 
 void row_parser::add_channel(std::string_view label, std::string_view unit, std::string_view well, std::uint64_t line) {
-  const std::string word = layout_[role::channel] == 0 ? lower_case(label) : "";
-  if (word == "total" || word == "sum" || word == "mean" || word == "average") {
+  if (layout_[role::channel] == 0 && names_total(label)) {
     times_.input.fail(line, fmt::format("{} sums up the rows and is not a channel; {}", in_quotes(label), row_advice));
   }
   content_.new_channels.push_back({std::string(label), std::string(unit), std::string(well)});

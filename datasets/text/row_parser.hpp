@@ -54,7 +54,8 @@ class row_parser {
   void check_long_row(cell_span cells, std::uint64_t line) const;
   std::string_view text_at(cell_span cells, role of) const;
   channel_id channel_in(cell_span cells, std::uint64_t line);
-  channel_id id_of(std::string_view label, std::string_view unit, std::string_view well, std::uint64_t line);
+  channel_id id_of(std::string_view label, std::string_view well, std::uint64_t line);
+  channel_id id_of_unit(std::string_view label, std::string_view unit, std::string_view well, std::uint64_t line);
   void add_channel(std::string_view label, std::string_view unit, std::string_view well, std::uint64_t line);
 
   const table_layout& layout_;

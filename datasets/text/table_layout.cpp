@@ -280,8 +280,13 @@ std::string table_layout::description() const {
 }
 
 std::string table_layout::stated_unit(const source& input, const reading& into, tick usual) const {
-  const std::string stated = unit_stated_by(name_of(role::time));
-  return stated.empty() ? unit_stated_in_titles(input.sample(), header_line, first_line, into, usual) : stated;
+  const std::string_view heading = name_of(role::time);
+  std::string stated = unit_stated_by(heading);
+  if (stated.empty()) stated = unit_stated_in_titles(input.sample(), header_line, first_line, into, usual);
+  if (stated.empty() && heading.find_first_of("([") != std::string_view::npos && !into.is_scale_chosen())
+    into.warn(fmt::format("no unit of time is known in the heading {}; if it gives one, {}", in_quotes(heading),
+                          unit_advice));
+  return stated;
 }
 
 table_layout find_layout(const source& input, std::span<const std::string> chosen, const reading& into) {

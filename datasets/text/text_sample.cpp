@@ -67,20 +67,17 @@ std::size_t merit_of_header(char separator, std::span<const text_line> lines, co
 char separator_of(std::vector<text_line> lines, const header_test& is_header) {
   constexpr std::array candidates{'\t', ';', '|', ',', white_space};
   std::array<std::size_t, candidates.size()> merits{};
-  const auto first_good_enough = [&] {
-    const std::size_t best = std::ranges::max(merits);
-    return candidates[std::ranges::find_if(merits, [&](std::size_t merit) { return 2 * merit >= best; }) -
-                      merits.begin()];
-  };
   std::ranges::transform(candidates, merits.begin(), [&](char separator) {
     return separator == white_space ? 0 : merit_of_header(separator, lines, is_header);
   });
-  if (std::ranges::max(merits) > 0) return first_good_enough();
+  if (std::ranges::max(merits) > 0) return candidates[std::ranges::max_element(merits) - merits.begin()];
   // The first lines may all be titles, and the last may have one cell left.
   constexpr std::ptrdiff_t from_each_end = 30;
   if (std::ssize(lines) > 2 * from_each_end) lines.erase(lines.begin() + from_each_end, lines.end() - from_each_end);
   std::ranges::transform(candidates, merits.begin(), [&](char separator) { return merit_of(separator, lines); });
-  return first_good_enough();
+  const std::size_t best = std::ranges::max(merits);
+  return candidates[std::ranges::find_if(merits, [&](std::size_t merit) { return 2 * merit >= best; }) -
+                    merits.begin()];
 }
 
 sample_row split_row(cell_splitter& splitter, std::string_view text, std::uint64_t line) {

@@ -36,9 +36,12 @@ std::size_t wide_punctuation(std::string_view text) {
   return text.starts_with("\xe2\x80") || text.starts_with("\xe3\x80") || text.starts_with("\xef\xbc") ? 3 : 0;
 }
 
-/// The bytes of what a wrong encoding made of the micro sign in "µs", if `text` starts with that; otherwise 0.
+/// The bytes of what a wrong encoding or upper case made of the micro sign in "µs", if `text` starts with that;
+/// otherwise 0.
 std::size_t mangled_micro(std::string_view text) {
-  for (const std::string_view sign : {"?", "??", "\ufffd", "\ufffd\ufffd", "ï¿½", "Âµ", "Î¼", "¬µ", "Œº", "æ"}) {
+  constexpr const char* capital_mu = "\u039c";
+  for (const std::string_view sign :
+       {"?", "??", "\ufffd", "\ufffd\ufffd", "ï¿½", "Âµ", "Î¼", "¬µ", "Œº", "æ", capital_mu}) {
     if (!text.starts_with(sign)) continue;
     const std::string_view rest = text.substr(sign.size());
     if (unit_named(rest.substr(0, rest.find_first_of(")] _"))) == second) return sign.size();
@@ -167,6 +170,8 @@ bool names_stimuli(std::string_view name) {
   return has_word_among(
       name, " stim stims stimulus stimuli stimulation stimtimes trig trigger triggers ttl marker markers strobed ");
 }
+
+bool names_total(std::string_view cell) { return is_among(lower_case(cell), " total sum mean average "); }
 
 bool is_vague(std::string_view name) {
   word_list words = words_of(name);

@@ -52,6 +52,9 @@ bool names_time_and_channel(std::span<const std::string> names);
 /// Whether a file or column is called like the times of outside events: "stim_times", "Trigger 1".
 bool names_stimuli(std::string_view name);
 
+/// Whether the first cell of a row says that it sums up the others, as "Total" does.
+bool names_total(std::string_view cell);
+
 /// Whether a name has a role but may mean something else: "id" may number the rows, and "sample" the tissue.
 bool is_vague(std::string_view name);
 

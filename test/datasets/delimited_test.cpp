@@ -126,8 +126,9 @@ TEST_CASE("an empty recording opens", "[datasets]") {
   CHECK_THAT(file.warnings, contains("no spikes"));
 }
 
-TEST_CASE("a silent channel may be called like a time unit", "[datasets]") {
+TEST_CASE("a silent channel may be called like a time unit or a header", "[datasets]") {
   CHECK(open_bytes("time_s,channel,not_spike\n,ms,channel\n").labels() == "ms");
+  CHECK(open_bytes("time_s,channel,not_spike\n,\"time;unit\",channel\n").labels() == "time;unit");
 }
 
 TEST_CASE("rows may be out of order, negative and repeated", "[datasets]") {

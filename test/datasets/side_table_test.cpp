@@ -106,6 +106,8 @@ TEST_CASE("intervals in doubt are refused, and never taken from the first two co
       {"onset (min),duration\n1,2\n", "\"duration\" does not"},
       {"start,end\n1,soon\n", "times:2: found \"1\" and \"soon\""},
       {"1O,20\n30,40\n", "times:1: found \"1O\""},
+      {"inf,20\n30,40\n", "times:1: found \"inf\""},
+      {"trial,start,end\n1,2,3\nTotal,2,3\n", "times:3: this row sums up"},
       {"start,end\n", "found no interval"},
   }));
   CHECK_THAT(message_of([&, times = text] { exclusions_in(times); }), contains(message));

@@ -50,8 +50,10 @@ TEST_CASE("a character may lie across two blocks of a long text", "[datasets]") 
 
 TEST_CASE("times are not taken from another column than their heading's", "[datasets]") {
   const std::string rows = "7,900,61.5\n8,100,22.5\n7,500,48.5\n8,300,30.5\n";
-  const std::string header = GENERATE("Channel,Time (µs),Amplitude (µV)\n", "Channel,t [μs],Vpp\n");
+  const std::string header =
+      GENERATE("Channel,Time (µs),Amplitude (µV)\n", "Channel,t [μs],Vpp\n", "CHANNEL,TIME (\u039cS),VPP\n");
   CHECK(open_bytes(header + rows).listing() == "8@0.0001 8@0.0003 7@0.0005 7@0.0009");
+  CHECK_THAT(open_bytes("channel,time (мс)\nA,0.5\n").warnings, contains("no unit of time is known"));
   CHECK_THAT(refusal("Channel,Moment (µs),Vpp\n" + rows), contains("may hold amplitudes"));
   CHECK_THAT(refusal(GENERATE("unit\ttime (ms)\n4\t\n5\t\n4\t\n", "Day 3\nelectrode,time\n4,\n5,\n")),
              contains("the time column is empty"));
@@ -101,6 +103,7 @@ TEST_CASE("Axion's well information is a plate map, whatever its values look lik
   CHECK(plate_map_of(file) ==
         "A1.control=true A2.control=false A2.treatment=7 A3.concentration=5 uM A3.control=false A3.treatment=K2_3");
   CHECK(file.warnings.empty());
+  CHECK(open_bytes(spikes + replaced(wells, "A2,A3", "a2,A3,Remarks")).spikes == file.spikes);
   CHECK_THAT(open_bytes(spikes + replaced(wells, "5 uM", "0,5 uM")).warnings, contains("line 10 has more cells"));
   CHECK_THAT(open_bytes(spikes + "Notes\nTime(s),Text\n0.4,Fed\n").warnings, contains("\"Fed at 0.4\""));
   CHECK_THAT(refusal(spikes + wells + spikes), contains("spikes:11: a second spike list"));
