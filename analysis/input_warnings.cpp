@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "analysis/grid.hpp"
 #include "analysis/step.hpp"
+#include "core/recording_part.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
 
@@ -12,6 +14,38 @@ namespace spikemine::analysis {
 namespace {
 
 bool searches_delays(const analysis_options& options) { return runs(options, "links") || runs(options, "sequences"); }
+
+std::optional<std::string> warning_of_noise_units(const recording& spikes) {
+  const auto is_noise = [](const channel& each) { return lower_case(each.quality) == "noise"; };
+  if (std::ranges::none_of(spikes.channels(), is_noise)) return std::nullopt;
+  const std::vector<std::size_t> counts = spikes.spike_counts();
+  std::vector<std::string> labels;
+  for (channel_id id = 0; id < counts.size(); ++id) {
+    if (counts[id] > 0 && is_noise(spikes.channels()[id])) labels.push_back(spikes.channels()[id].label);
+  }
+  if (labels.empty()) return std::nullopt;
+  return fmt::format(
+      "the results include {} marked as noise ({}); --units keeps only those with other labels, such as "
+      "--units good",
+      counted(labels.size(), "unit"), some_of(labels));
+}
+
+/// `{}` stands for the wells.
+std::optional<std::string> warning_of_resolution(const well& culture, const analysis_options& options) {
+  if (bins_for(options, culture.grid).searched() == 0) {
+    return fmt::format(
+        "the times{{}} lie on a grid of {} ms, which shows no delay that is searched; check the time unit, "
+        "or raise --max-delay",
+        format_time(culture.grid, millisecond));
+  }
+  const auto digits = coarse_digits_in(culture.all_spikes->stream().times, options.min_delay);
+  if (!digits) return std::nullopt;
+  return fmt::format(
+      "the times{{}}{} have too few digits for delays under {} ms, so links may be missed or pass for "
+      "crosstalk; export them with more digits, or raise --min-delay",
+      digits->from > 0 ? fmt::format(" from {} s on", format_time(digits->from, second)) : "",
+      format_time(digits->resolution, millisecond));
+}
 
 }  // namespace
 
@@ -29,7 +63,7 @@ std::vector<std::string> warnings_about(const recording& spikes, const observed_
                     "use --exclude-after-triggers 100ms or --exclude-times FILE",
                     counted(bare, "trigger")));
   }
-  if (options.exclude_after_triggers > 0 && spikes.triggers().empty())
+  if (options.exclude_after_triggers > 0 && spikes.triggers().empty() && !recording_part::earlier_trigger(spikes))
     warnings.emplace_back("the recording has no triggers, so --exclude-after-triggers leaves nothing out");
   const auto meets_recording = [&](time_interval each) {
     return each.from < each.to && each.from <= observed.extent.to && each.to > observed.extent.from;
@@ -37,6 +71,7 @@ std::vector<std::string> warnings_about(const recording& spikes, const observed_
   if (!options.exclude_times.empty() && spikes.size() > 0 &&
       std::ranges::none_of(options.exclude_times, meets_recording))
     warnings.emplace_back("no excluded interval lies within the recording; they are in seconds unless a unit is given");
+  if (const auto noise = warning_of_noise_units(spikes)) warnings.push_back(*noise);
   return warnings;
 }
 
@@ -44,12 +79,8 @@ std::vector<std::string> warnings_about(const well& culture, const analysis_opti
   std::vector<std::string> warnings;
   const auto spikes = static_cast<std::uint64_t>(culture.spikes->stream().size());
   if (spikes == 0) return warnings;
-  if (searches_delays(options) && bins_for(options, culture.grid).searched() == 0) {
-    warnings.push_back(
-        fmt::format("the times{{}} lie on a grid of {} ms, which shows no delay that is searched; check the time unit, "
-                    "or raise --max-delay",
-                    format_time(culture.grid, millisecond)));
-  }
+  if (const auto coarse = warning_of_resolution(culture, options); coarse && searches_delays(options))
+    warnings.push_back(*coarse);
   if (spikes < options.match_spikes.value_or(0)) {
     warnings.emplace_back(
         "there are fewer spikes than --match-spikes{}; all were analysed, so the findings cannot be compared with "

@@ -14,12 +14,15 @@ namespace {
 auto parsing_into(auto member, auto parse) {
   return [=](analysis_options& options, std::string_view text) {
     const auto parsed = parse(text);
-    if (parsed) options.*member = *parsed;
-    return parsed.has_value();
+    if (!parsed) return false;
+    const auto value = *parsed;
+    options.*member = value;
+    return true;
   };
 }
 
-analysis_option count_option(std::string name, auto member, std::uint64_t least, std::uint64_t most, std::string help) {
+analysis_option count_option(std::string&& name, auto member, std::uint64_t least, std::uint64_t most,
+                             std::string&& help) {
   return {.name = std::move(name),
           .kind = option_kind::whole,
           .value = "N",

@@ -6,6 +6,7 @@
 #include "analysis/lags/lag_test.hpp"
 #include "core/intervals.hpp"
 #include "core/random.hpp"
+#include "core/recording_part.hpp"
 
 namespace spikemine::analysis {
 namespace {
@@ -40,7 +41,10 @@ std::uint64_t seed_for(std::uint64_t seed, std::string_view name) {
 /// In order, and none touching another.
 std::vector<time_interval> excluded_times(const recording& spikes, const analysis_options& options) {
   std::vector<time_interval> given = options.exclude_times;
-  for (const tick trigger : spikes.triggers()) given.push_back({trigger, trigger + options.exclude_after_triggers});
+  given.insert(given.end(), spikes.notes().invalid_times.begin(), spikes.notes().invalid_times.end());
+  const auto add_response = [&](tick trigger) { given.push_back({trigger, trigger + options.exclude_after_triggers}); };
+  std::ranges::for_each(spikes.triggers(), add_response);
+  if (const auto trigger = recording_part::earlier_trigger(spikes)) add_response(*trigger);
   return merged(std::move(given));
 }
 
@@ -88,7 +92,7 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
   const std::vector<time_interval> excluded = excluded_times(spikes, options);
   const auto observed = std::make_shared<const observed_time>(
       observed_time{spikes.extent(), excluded, total_length(without(spikes.extent(), excluded))});
-  const tick grid = grid_of(spikes.times());
+  const tick plate_grid = grid_of(spikes.times());
 
   prepared_recording prepared{spikes_outside(spikes, excluded)};
   const std::vector<std::vector<channel_id>> groups = channels_by_well(prepared.spikes);
@@ -99,7 +103,7 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
   for (std::size_t i = 0; i < groups.size(); ++i) {
     well culture{.name = i < spikes.wells().size() ? spikes.wells()[i] : "",
                  .observed = observed,
-                 .grid = grid,
+                 .grid = groups.size() > 1 ? grid_of(all_spikes[i]->stream().times, plate_grid) : plate_grid,
                  .all_spikes = all_spikes[i],
                  .spikes = kept_spikes[i]};
     for (const channel_id id : groups[i]) culture.channels.emplace(id, spikes.channels()[id]);

@@ -156,15 +156,13 @@ link_score score_links(const analysis_result& result, const wiring& truth, link_
 }
 
 known_culture read_known_culture(const std::string& folder, const execution& how) {
-  const side_table edges(folder + "/edges.csv");
-  if (edges.rows.empty()) throw input_error(edges.name + " is empty");
-  const auto from = side_table::column_named(edges.rows[0], "from");
-  const auto to = side_table::column_named(edges.rows[0], "to");
-  const auto weight = side_table::column_named(edges.rows[0], "weight");
-  if (!from || !to) edges.fail(edges.rows[0], "the header must have the columns from and to");
+  const datasets::side_table edges = datasets::read_side_table(folder + "/edges.csv", {"from", "to"});
+  const auto from = edges.column("from");
+  const auto to = edges.column("to");
+  const auto weight = edges.column("weight");
   const std::string plain = folder + "/spikes.csv";
   known_culture culture{read_recording(datasets::is_there(plain) ? plain : plain + ".gz", {}, how).spikes};
-  for (const side_table::row& row : std::span(edges.rows).subspan(1)) {
+  for (const datasets::side_table::row& row : edges.rows) {
     const bool inhibits = weight && row.cell(*weight).starts_with('-');
     (inhibits ? culture.inhibitory : culture.excitatory).emplace(row.cell(*from), row.cell(*to));
   }

@@ -41,12 +41,13 @@ void analyze_one(invocation& call) {
       analyze_file(call.args().operands()[0], *call.args().text("output"), options, call.where());
   call.read_done(done.read_seconds);
   call.computed(done.result.run, done.write_seconds);
+  for (const std::string& each : done.notes) call.note(each);
   write_findings(call, done.result);
   call.note(fmt::format("analysed {} {}; open {}", counted(done.result.spikes.size(), "spike"), call.time_and_device(),
                         in_folder(call, "report.html")));
 }
 
-void run(invocation& call) {
+void run_analyze(invocation& call) {
   if (!is_batch(call.args())) return analyze_one(call);
   analyze_batch(call, call.where(), &batch::run);
 }
@@ -63,6 +64,7 @@ void analyze_batch(invocation& call, const execution& settings, const batch_runn
   const std::optional<batch_summary> done = run(work);
   if (!done) return;
   call.computed(done->run);
+  for (const std::string& each : done->notes) call.note(each);
   if (call.format() == result_format::json) {
     call.write_json([&](json_writer& json) {
       json.member("summary", done->summary);
@@ -94,7 +96,7 @@ command analyze_command() {
           .operands = {"RECORDING..."},
           .options = {files, analysis, execution_options(), input_options()},
           .example = "spikemine analyze culture.csv -o results",
-          .run = run};
+          .run = run_analyze};
 }
 
 }  // namespace spikemine::cli

@@ -56,6 +56,8 @@ recording recording_part::of(const recording& whole) const {
   recording part(std::move(kept_channels), std::move(kept_times), std::move(kept_ids), wells,
                  {triggers.begin(), triggers.end()}, notes_within(whole.notes(), wells, times));
   part.other_times_ = std::move(other_times);
+  const bool drops_earlier = triggers.data() != whole.triggers().data();
+  part.earlier_trigger_ = drops_earlier ? *(triggers.data() - 1) : whole.earlier_trigger_;
   return part;
 }
 

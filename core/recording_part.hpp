@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,9 @@ struct recording_part {
 
   /// Parts that are taken one after another give the same recording, and the same extent, in any order.
   recording of(const recording& whole) const;
+
+  /// The last trigger that came before a part's times.
+  static std::optional<tick> earlier_trigger(const recording& part) { return part.earlier_trigger_; }
 };
 
 }  // namespace spikemine

@@ -9,7 +9,6 @@
 
 #include "core/csv.hpp"
 #include "core/text.hpp"
-#include "datasets/exclusions.hpp"
 #include "datasets/text/cells.hpp"
 #include "datasets/text/guessed_text.hpp"
 #include "datasets/text/header.hpp"
@@ -153,31 +152,3 @@ side_table read_side_table(const std::string& path, const std::vector<std::strin
 }
 
 }  // namespace spikemine::datasets
-
-namespace spikemine {
-
-side_table::side_table(const std::string& path) {
-  datasets::source input(path);
-  name = input.name();
-  datasets::require_text_table(input);
-  datasets::for_each_row(input, input.sample().separator, 1,
-                         [&](std::span<const std::string_view> cells, std::uint64_t line) {
-                           row& added = rows.emplace_back(row{line});
-                           for (const std::string_view cell : cells)
-                             added.cells.emplace_back(without_formula_guard(cell));
-                         });
-}
-
-std::optional<std::size_t> side_table::column_named(const row& header, std::string_view name) {
-  return datasets::side_table{.header = header}.column(name);
-}
-
-void side_table::fail(const row& at, std::string_view message) const { datasets::side_table{name}.fail(at, message); }
-
-std::vector<time_interval> read_intervals(const std::string& path) {
-  std::vector<time_interval> intervals;
-  for (const datasets::exclusion& each : datasets::read_exclusions(path).rows) intervals.push_back(each.times);
-  return intervals;
-}
-
-}  // namespace spikemine

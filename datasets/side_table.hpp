@@ -53,24 +53,3 @@ side_table read_side_rows(source& input, const table_head& head, char separator,
 void require_text_table(const source& input);
 
 }  // namespace spikemine::datasets
-
-namespace spikemine {
-
-/// A text table with its titles and header among its rows. `datasets::side_table` replaces it.
-struct side_table {
-  using row = datasets::side_table::row;
-
-  explicit side_table(const std::string& path);
-
-  static std::optional<std::size_t> column_named(const row& header, std::string_view name);
-
-  [[noreturn]] void fail(const row& at, std::string_view message) const;
-
-  std::string name;
-  std::vector<row> rows;
-};
-
-/// `datasets::read_exclusions` replaces it.
-std::vector<time_interval> read_intervals(const std::string& path);
-
-}  // namespace spikemine

@@ -26,6 +26,7 @@ void write_options(json_writer& json, const analysis_result& result) {
   for (const analysis::analysis_option& each : analysis::declared_options())
     json.member(each.keyword(), each.text(result.options));
   json.member("excluded_intervals", result.options.exclude_times.size());
+  json.member("invalid_intervals", result.spikes.notes().invalid_times.size());
   json.member("triggers", result.spikes.triggers().size()).end();
 }
 

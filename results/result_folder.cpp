@@ -1,15 +1,8 @@
 #include "results/result_folder.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <list>
-
-#include <spikemine/error.hpp>
 
 #include "analysis/step.hpp"
 #include "analysis/tables.hpp"
@@ -17,7 +10,6 @@
 #include "core/output_file.hpp"
 #include "core/run_json.hpp"
 #include "core/stopwatch.hpp"
-#include "core/text.hpp"
 #include "results/report.hpp"
 
 namespace spikemine {
@@ -35,16 +27,10 @@ bool is_there(const fs::path& path) {
   return fs::exists(path, unreadable);
 }
 
-/// Neither an earlier record nor the files of steps that have not run now may pass for part of the new results.
-void remove_earlier(const fs::path& folder, const analysis_options& options, std::span<const std::string> inputs) {
-  std::error_code none_there;
-  if (!fs::remove(folder / record_name, none_there)) return;
-  const std::vector<std::string> replaced = result_names(options);
-  for (const std::string& name : result_names()) {
-    const auto is_this = [&](const std::string& input) { return fs::equivalent(folder / name, input, none_there); };
-    if (std::ranges::count(replaced, name) == 0 && std::ranges::none_of(inputs, is_this))
-      fs::remove(folder / name, none_there);
-  }
+std::vector<std::string> all_names() {
+  std::vector<std::string> names = result_names();
+  names.insert(names.begin(), record_name);
+  return names;
 }
 
 }  // namespace
@@ -58,10 +44,10 @@ std::vector<std::string> result_names(const analysis_options& options) {
   return names;
 }
 
-run_record write_folder(job& host, const fs::path& folder, const analysis_result& result, const provenance& origin,
-                        const resume_key& key, double read_seconds) {
+run_record write_folder(job& host, const folder_lock& locked, const analysis_result& result, const provenance& origin,
+                        run_record record, double read_seconds) {
   const stopwatch watch;
-  prepare_folder(folder);
+  const fs::path& folder = locked.path();
   std::list<output_file> files;
   const auto write = [&](const std::string& name, const std::string& content) {
     host.check_stop();
@@ -69,11 +55,9 @@ run_record write_folder(job& host, const fs::path& folder, const analysis_result
     files.emplace_back(folder / name).write(content);
     files.back().flush();
   };
-  run_record record{.input = origin.input,
-                    .files = key.files,
-                    .input_sha256 = origin.sha256.empty() ? sha256_of_spikes(result.spikes) : origin.sha256,
-                    .settings_sha256 = key.settings_sha256,
-                    .warnings = result.warnings};
+  record.input = origin.input;
+  record.input_sha256 = origin.sha256.empty() ? sha256_of_spikes(result.spikes) : origin.sha256;
+  record.warnings = result.warnings;
   for (table& each : tables_of(result)) {
     const analysis::declared_table& declared = analysis::declared_table_named(each.name);
     if (declared.has_file) write(each.name + ".csv", to_csv(each));
@@ -86,8 +70,10 @@ run_record write_folder(job& host, const fs::path& folder, const analysis_result
                                      .read_seconds = read_seconds,
                                      .write_seconds = watch.seconds()});
   write(record_name, to_json(record));
-  remove_earlier(folder, result.options, origin.files);
+  // Neither an earlier record, nor the files of steps that have not run now, may pass for part of the new results.
+  mark_results_stale(locked, origin.files);
   for (output_file& file : files) file.commit();
+  remove_stale(locked, all_names());
   return record;
 }
 
@@ -100,34 +86,32 @@ std::optional<run_record> record_in(const fs::path& folder, const analysis_optio
   return parse_run_record(text);
 }
 
-void check_folder(const fs::path& folder) {
-  if (folder.empty() || folder == "-") throw input_error("-o must name a folder for the results");
-  fs::path existing = fs::absolute(folder);
-  while (!is_there(existing) && existing.has_relative_path()) existing = existing.parent_path();
-  if (access((existing / ".").c_str(), W_OK) == 0) return;
-  throw input_error(
-      fmt::format("cannot write into {}: {}; give -o a folder", printable(folder.string()), std::strerror(errno)));
+void mark_stale(const folder_lock& folder, std::span<const std::string> names, std::span<const std::string> inputs) {
+  for (const std::string& name : names) {
+    const fs::path file = folder.path() / name;
+    std::error_code missing;
+    if (std::ranges::none_of(inputs, [&](const std::string& input) { return fs::equivalent(file, input, missing); }))
+      fs::rename(file, file.string() + stale_ending, missing);
+  }
 }
 
-void prepare_folder(const fs::path& folder) {
-  std::error_code failure;
-  fs::create_directories(folder, failure);
-  if (failure) {
-    const std::string message =
-        fmt::format("cannot make the folder {}: {}", printable(folder.string()), failure.message());
-    if (failure == std::errc::no_space_on_device) throw limit_error(message + "; free some space or write elsewhere");
-    throw input_error(message);
-  }
-  output_file::remove_abandoned(folder);
+bool mark_results_stale(const folder_lock& folder, std::span<const std::string> inputs) {
+  if (!is_there(folder.path() / record_name) || !is_there(folder.path() / report_name)) return false;
+  mark_stale(folder, all_names(), inputs);
+  return true;
+}
+
+void remove_stale(const folder_lock& folder, std::span<const std::string> names) {
+  std::error_code missing;
+  for (const std::string& name : names) fs::remove(folder.path() / (name + stale_ending), missing);
 }
 
 }  // namespace results
 
 void save_results(const analysis_result& result, const std::string& folder, const provenance& origin,
                   const execution& settings) {
-  results::check_folder(folder);
   job host(settings);
-  results::write_folder(host, folder, result, origin);
+  results::write_folder(host, results::folder_lock(folder), result, origin);
 }
 
 }  // namespace spikemine

@@ -56,6 +56,9 @@ std::string to_json(const run_record& record) {
              {"input", {{"path", record.input}, {"files", record.files}, {"sha256", record.input_sha256}}},
              {"settings_sha256", record.settings_sha256},
              {"warnings", record.warnings}};
+  if (!record.read_as.empty()) whole["input"]["read_as"] = record.read_as;
+  if (!record.absent.empty()) whole["input"]["absent"] = record.absent;
+  if (record.excluded_seconds > 0) whole["excluded_s"] = record.excluded_seconds;
   for (const table& each : record.tables) whole[each.name] = rows_of(each);
   return whole.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
 }
@@ -69,6 +72,9 @@ std::optional<run_record> parse_run_record(const std::string& text) {
                       .input = input.at("path"),
                       .files = input.at("files"),
                       .input_sha256 = input.at("sha256"),
+                      .read_as = input.value("read_as", ""),
+                      .absent = input.value("absent", std::vector<std::string>()),
+                      .excluded_seconds = whole.value("excluded_s", 0.0),
                       .settings_sha256 = whole.at("settings_sha256"),
                       .warnings = whole.at("warnings")};
     for (const analysis::declared_table& each : analysis::declared_tables()) {

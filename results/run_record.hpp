@@ -17,6 +17,12 @@ struct run_record {
   /// Every file of the recording, by its path from the folder that holds `input`.
   std::vector<std::string> files;
   std::string input_sha256;
+  /// For a person: the format, columns and time unit that were taken.
+  std::string read_as;
+  /// The names in the selection that this recording lacks, such as `channel "15"`. Only a batch allows any.
+  std::vector<std::string> absent;
+  /// How much of the recording's extent was left out.
+  double excluded_seconds = 0;
   /// Of all else that decides the results.
   std::string settings_sha256;
   std::vector<std::string> warnings;

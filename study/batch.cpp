@@ -4,15 +4,19 @@
 #include <malloc.h>
 
 #include <list>
+#include <map>
 #include <new>
+#include <set>
 
 #include <spikemine/error.hpp>
 
+#include "analysis/options.hpp"
 #include "analysis/step.hpp"
 #include "core/output_file.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
 #include "results/index.hpp"
+#include "study/exclusions.hpp"
 #include "study/inputs.hpp"
 #include "study/layout.hpp"
 #include "study/recording_task.hpp"
@@ -29,14 +33,28 @@ using analysis::well_status;
 constexpr char done_now = 'n';
 constexpr char done_before = 'b';
 
-std::vector<batch_input> inputs_beside(std::span<const std::string> paths, const fs::path& folder,
-                                       std::vector<std::string> not_inputs) {
+found_inputs inputs_beside(std::span<const std::string> paths, const fs::path& folder, const study_options& options) {
+  analysis::check_options(options.analysis);
   results::check_folder(folder);
+  std::vector<std::string> not_inputs = side_files_of(options);
   not_inputs.push_back(folder);
-  std::vector<batch_input> inputs = list_inputs(paths, not_inputs);
+  found_inputs found = list_inputs(paths, not_inputs, options.reading.encoding);
   // A folder of results must not be a recording's own, as it would be in `analyze . -o .`.
-  for (const batch_input& each : inputs) check_not_input(folder / each.folder, std::span(&each.path, 1));
-  return inputs;
+  for (const batch_input& each : found.recordings) check_not_input(folder / each.folder, std::span(&each.path, 1));
+  return found;
+}
+
+/// A misspelt name must not pass for a channel that is silent everywhere.
+void check_selection(std::span<const results::run_record> records) {
+  std::map<std::string, std::size_t> lacking;
+  std::size_t analysed = 0;
+  for (const results::run_record& each : records) {
+    analysed += has_status(each.wells(), 0, well_status::error) ? 0 : 1;
+    for (const std::string& name : std::set(each.absent.begin(), each.absent.end())) ++lacking[name];
+  }
+  for (const auto& [name, count] : lacking) {
+    if (count == analysed) throw input_error(fmt::format("no recording has the {}; check the selection", name));
+  }
 }
 
 /// Without `recording` and `well`.
@@ -52,12 +70,14 @@ class batch::work {
  public:
   work(std::span<const std::string> paths, fs::path folder, const study_options& options, const execution& settings)
       : folder_(std::move(folder)),
-        options_(checked(options)),
-        inputs_(inputs_beside(paths, folder_, side_files_of(options_))),
+        options_(options),
+        found_(inputs_beside(paths, folder_, options_)),
+        inputs_(found_.recordings),
+        exclusions_(options_, inputs_),
         settings_(naming_the_recording(settings)),
         device_(settings_) {
-    if (options_.layout_file) layout_.emplace(*options_.layout_file, inputs_);
-    for (const char* name : batch_file_names) {
+    if (options_.layout_file) layout_.emplace(*options_.layout_file, options_.reading.encoding, inputs_);
+    for (const std::string& name : batch_file_names()) {
       check_not_input(folder_ / name, side_files_of(options_));
       check_not_input(folder_ / name, paths);
     }
@@ -65,15 +85,25 @@ class batch::work {
 
   std::span<const batch_input> inputs() const { return inputs_; }
 
+  void start() {
+    if (lock_) return;
+    lock_.emplace(folder_);
+    std::error_code unreadable;
+    if (fs::exists(folder_ / "summary.csv", unreadable) && fs::exists(folder_ / "index.html", unreadable))
+      results::mark_stale(*lock_, batch_file_names(), {});
+  }
+
   std::string process(std::size_t index) {
     current_ = index;
-    recording_task task(inputs_[index].path, folder_ / inputs_[index].folder, options_);
+    recording_task task(inputs_[index].path, folder_ / inputs_[index].folder,
+                        exclusions_.applied(options_, inputs_[index]));
     device_.host().progress("reading");
     if (const auto record = task.finished(device_.host())) return done_before + to_json(*record);
     malloc_trim(0);  // what the last recording left behind must not add to this one's peak
 
     if (const auto reason = failure_of(task)) {
       device_.host().warn(*reason);
+      task.mark_stale(device_.host());
       return done_now + results::to_json({.tables = {analysis::failure_table(*reason)}});
     }
     const double earlier_seconds = run_.compute_seconds;
@@ -84,9 +114,12 @@ class batch::work {
 
   batch_summary finish(std::span<const std::string> outcomes) {
     current_.reset();
+    start();
     batch_summary result{.recordings = inputs_.size(), .run = run_};
     results::batch_index index{.command = options_.command};
     const std::vector<results::run_record> records = records_in(outcomes);
+    check_selection(records);
+    result.notes = notes_for(records);
     for (std::size_t i = 0; i < records.size(); ++i) {
       const table& wells = records[i].wells();
       const bool failed = has_status(wells, 0, well_status::error);
@@ -106,7 +139,7 @@ class batch::work {
       if (result.measures) append_columns(*result.measures, own);
       for (const column& each : own.columns) index.layout_columns.push_back(each.name);
     }
-    if (analysis::runs(options_.analysis, "links")) index.warnings = comparison_warnings(result.summary);
+    index.warnings = warnings_for(result.summary);
     for (const std::string& each : index.warnings) device_.host().warn(each);
     write_files(result, index);
     return result;
@@ -115,7 +148,7 @@ class batch::work {
  private:
   std::optional<std::string> failure_of(recording_task& task) {
     try {
-      task.analyze(device_, settings_);
+      task.analyze(device_, settings_, recording_task::absent_names::record);
       return std::nullopt;
     } catch (const input_error& failure) {
       return failure.what();
@@ -136,17 +169,30 @@ class batch::work {
     throw input_error("a batch is finished with the text that `process` gave for each of its recordings");
   }
 
+  std::vector<std::string> notes_for(std::span<const results::run_record> records) const {
+    std::vector<std::string> notes = found_.notes;
+    notes.insert(notes.end(), exclusions_.notes().begin(), exclusions_.notes().end());
+    if (layout_) notes.push_back(layout_->note());
+    for (std::string& each : notes_on(records)) notes.push_back(std::move(each));
+    return notes;
+  }
+
+  std::vector<std::string> warnings_for(const table& summary) const {
+    std::vector<std::string> warnings;
+    if (analysis::runs(options_.analysis, "links")) warnings = comparison_warnings(summary);
+    warnings.insert(warnings.end(), exclusions_.warnings().begin(), exclusions_.warnings().end());
+    if (layout_) warnings.insert(warnings.end(), layout_->warnings().begin(), layout_->warnings().end());
+    return warnings;
+  }
+
   void write_files(const batch_summary& result, const results::batch_index& index) const {
-    results::prepare_folder(folder_);
     std::list<output_file> files;
     files.emplace_back(folder_ / "summary.csv").write(to_csv(result.summary));
     if (result.measures) files.emplace_back(folder_ / "measures.csv").write(to_csv(*result.measures));
     files.emplace_back(folder_ / "index.html").write(index_html(index));
     for (output_file& file : files) file.flush();
-    std::error_code none_there;
-    if (!result.measures && fs::remove(folder_ / "index.html", none_there))
-      fs::remove(folder_ / "measures.csv", none_there);
     for (output_file& file : files) file.commit();
+    results::remove_stale(*lock_, batch_file_names());
   }
 
   execution naming_the_recording(execution settings) const {
@@ -168,7 +214,10 @@ class batch::work {
 
   fs::path folder_;
   study_options options_;
-  std::vector<batch_input> inputs_;
+  found_inputs found_;
+  std::span<const batch_input> inputs_;
+  exclusion_plan exclusions_;
+  std::optional<results::folder_lock> lock_;
   std::optional<experiment_layout> layout_;
   std::optional<std::size_t> current_;
   execution settings_;
@@ -183,6 +232,7 @@ batch::batch(std::span<const std::string> paths, const std::string& folder, cons
 batch::~batch() = default;
 
 batch_summary batch::run() {
+  start();
   std::vector<std::string> outcomes;
   for (std::size_t index = 0; index < work_->inputs().size(); ++index) outcomes.push_back(process(index));
   return finish(outcomes);
@@ -193,6 +243,8 @@ std::vector<std::string> batch::paths() const {
   for (const batch_input& each : work_->inputs()) all.push_back(each.path);
   return all;
 }
+
+void batch::start() { work_->start(); }
 
 std::string batch::process(std::size_t index) {
   if (index >= work_->inputs().size()) throw input_error(fmt::format("the batch has no recording number {}", index));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <set>
 
 #include <spikemine/error.hpp>
@@ -12,6 +14,7 @@
 
 #include "core/paths.hpp"
 #include "core/text.hpp"
+#include "datasets/companions.hpp"
 #include "datasets/format.hpp"
 #include "results/result_folder.hpp"
 
@@ -36,9 +39,12 @@ bool is_document(const fs::path& path) {
 
 /// The tables of an earlier analysis, which may have been written beside its recording.
 bool is_result(const fs::path& path) {
-  const auto beside = [&](const char* name) { return datasets::is_there(path.parent_path() / name); };
-  if (std::ranges::count(batch_file_names, path.filename()) > 0 && beside("index.html")) return true;
-  return std::ranges::count(results::result_names(), path.filename().string()) > 0 && beside("report.html");
+  const auto beside = [&](const std::string& name) { return datasets::is_there(path.parent_path() / name); };
+  const auto is_among = [&](const std::vector<std::string>& names) {
+    return std::ranges::count(names, path.filename().string()) > 0;
+  };
+  return path.extension() == results::stale_ending || (is_among(batch_file_names()) && beside("index.html")) ||
+         (is_among(results::result_names()) && beside("report.html"));
 }
 
 fs::path resolved(const fs::path& path) {
@@ -49,7 +55,7 @@ fs::path resolved(const fs::path& path) {
 
 class input_search {
  public:
-  explicit input_search(std::span<const std::string> not_inputs) {
+  input_search(std::span<const std::string> not_inputs, std::string encoding) : encoding_(std::move(encoding)) {
     for (const std::string& path : not_inputs) passed_over_.insert(resolved(path));
   }
 
@@ -65,12 +71,33 @@ class input_search {
     }
     if (failure) found_.push_back(path);  // its row will say why it cannot be read
     std::ranges::sort(inside, natural_less);
-    for (const std::string& each : inside) add(each);
+    for (const std::string& each : inside) {
+      if (const auto reason = why_no_recording(each)) {
+        passed_over_because_[*reason].push_back(each);
+      } else {
+        add(each);
+      }
+    }
   }
 
   const std::vector<fs::path>& found() const { return found_; }
 
+  std::vector<std::string> notes() const {
+    std::vector<std::string> all;
+    for (const auto& [reason, paths] : passed_over_because_)
+      all.push_back(fmt::format("passed over {}, as {}", some_of(paths), reason));
+    return all;
+  }
+
  private:
+  std::optional<std::string> why_no_recording(const std::string& path) const {
+    std::error_code missing;
+    if (fs::is_other(path, missing)) return "a pipe, a socket or a device, which is read only if it is named";
+    return fs::is_regular_file(path, missing) ? datasets::holds_no_spikes(path, encoding_) : std::nullopt;
+  }
+
+  std::string encoding_;
+  std::map<std::string, std::vector<std::string>> passed_over_because_;
   std::set<fs::path> passed_over_;
   std::set<fs::path> seen_;
   std::vector<fs::path> found_;
@@ -95,17 +122,21 @@ std::string without_endings(const std::string& name) {
   return path;
 }
 
-std::vector<batch_input> list_inputs(std::span<const std::string> paths, std::span<const std::string> not_inputs) {
-  input_search search(not_inputs);
+found_inputs list_inputs(std::span<const std::string> paths, std::span<const std::string> not_inputs,
+                         const std::string& encoding) {
+  input_search search(not_inputs, encoding);
   for (const std::string& path : paths) {
     if (path.empty()) throw input_error("the name of a recording is empty");
     search.add(path);
   }
-  if (search.found().empty()) throw input_error(fmt::format("found no recording in {}", some_of(paths)));
+  const std::vector<std::string> notes = search.notes();
+  if (search.found().empty())
+    throw input_error(fmt::format("found no recording in {}{}", some_of(paths), notes.empty() ? "" : "; " + notes[0]));
 
   constexpr std::size_t longest_folder_name = 200;
   const fs::path root = common_folder(search.found());
-  std::set<std::string> taken(batch_file_names.begin(), batch_file_names.end());
+  const std::vector<std::string> own_files = batch_file_names();
+  std::set<std::string> taken(own_files.begin(), own_files.end());
   std::vector<batch_input> inputs;
   for (const fs::path& path : search.found()) {
     const std::string name = full_path(path).lexically_relative(root);
@@ -117,7 +148,7 @@ std::vector<batch_input> list_inputs(std::span<const std::string> paths, std::sp
     for (int copy = 2; !taken.insert(lower_case(folder)).second; ++copy) folder = fmt::format("{}-{}", stem, copy);
     inputs.push_back({path, name, folder});
   }
-  return inputs;
+  return {inputs, notes};
 }
 
 }  // namespace study

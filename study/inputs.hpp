@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,7 +7,7 @@
 namespace spikemine::study {
 
 /// What a batch writes beside the folders of its recordings.
-inline constexpr std::array batch_file_names{"summary.csv", "measures.csv", "index.html"};
+inline std::vector<std::string> batch_file_names() { return {"summary.csv", "measures.csv", "index.html"}; }
 
 /// One recording of a batch.
 struct batch_input {
@@ -19,9 +18,16 @@ struct batch_input {
   std::string folder;
 };
 
+struct found_inputs {
+  std::vector<batch_input> recordings;
+  /// On what was passed over although it might have been taken for a recording.
+  std::vector<std::string> notes;
+};
+
 /// The recordings that `paths` name, each once, with collections searched to any depth. The search passes over hidden
-/// files, documents, earlier results and `not_inputs`.
-std::vector<batch_input> list_inputs(std::span<const std::string> paths, std::span<const std::string> not_inputs);
+/// files, documents, earlier results, `not_inputs`, pipes, and the lists that vendors write beside their spikes.
+found_inputs list_inputs(std::span<const std::string> paths, std::span<const std::string> not_inputs,
+                         const std::string& encoding);
 
 /// A file's name without its endings, such as ".csv.gz".
 std::string without_endings(const std::string& name);

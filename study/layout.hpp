@@ -14,7 +14,11 @@ namespace spikemine::study {
 class experiment_layout {
  public:
   /// Throws `input_error` unless each row names one of `inputs`.
-  experiment_layout(const std::string& path, std::span<const batch_input> inputs);
+  experiment_layout(const std::string& path, const std::string& encoding, std::span<const batch_input> inputs);
+
+  /// Says which columns were taken.
+  std::string note() const;
+  std::span<const std::string> warnings() const { return file_.warnings; }
 
   /// The user's own columns, with a row for each of the summary's. Throws `input_error` if a row of the layout matches
   /// no well, or two match the same.
@@ -22,14 +26,14 @@ class experiment_layout {
 
  private:
   struct entry {
-    side_table::row source;
+    datasets::side_table::row source;
     std::string recording;
     /// Empty for all the recording's wells.
     std::string well;
     std::vector<std::string> values;
   };
 
-  side_table file_;
+  datasets::side_table file_;
   std::vector<std::string> columns_;
   std::vector<entry> entries_;
 };

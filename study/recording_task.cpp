@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <map>
 #include <utility>
 
 #include <spikemine/error.hpp>
@@ -13,10 +15,13 @@
 #include "analysis/options.hpp"
 #include "api/analyze.hpp"
 #include "core/checksum.hpp"
+#include "core/paths.hpp"
 #include "core/stopwatch.hpp"
+#include "core/text.hpp"
+#include "core/time_text.hpp"
 #include "datasets/fingerprint.hpp"
-#include "datasets/side_table.hpp"
 #include "datasets/source.hpp"
+#include "study/exclusions.hpp"
 
 namespace spikemine {
 namespace study {
@@ -43,6 +48,27 @@ std::string listing_of(const std::string& path) {
   return listing;
 }
 
+/// `keep` without the names that `spikes` lacks, which go to `absent`. A list of what to keep of which nothing is there
+/// stays as it is, to be refused.
+selection without_absent(selection keep, const recording& spikes, std::vector<std::string>& absent) {
+  const auto drop_absent = [&](std::vector<std::string>& names, std::string_view noun, auto is_there, bool may_empty) {
+    if (!may_empty && std::ranges::none_of(names, is_there)) return;
+    for (const std::string& name : names) {
+      if (!is_there(name)) absent.push_back(fmt::format("{} {}", noun, in_quotes(name)));
+    }
+    std::erase_if(names, std::not_fn(is_there));
+  };
+  const auto has = [&](std::string channel::* field) {
+    return [&spikes, field](const std::string& name) { return std::ranges::count(spikes.channels(), name, field) > 0; };
+  };
+  drop_absent(keep.channels, "channel", has(&channel::label), false);
+  drop_absent(keep.exclude_channels, "channel", has(&channel::label), true);
+  drop_absent(keep.units, "unit label", has(&channel::quality), false);
+  drop_absent(
+      keep.wells, "well", [&](const std::string& name) { return std::ranges::count(spikes.wells(), name) > 0; }, false);
+  return keep;
+}
+
 }  // namespace
 
 std::vector<std::string> side_files_of(const study_options& options) {
@@ -53,17 +79,8 @@ std::vector<std::string> side_files_of(const study_options& options) {
   return files;
 }
 
-study_options checked(study_options options) {
-  if (options.exclude_times_file) {
-    for (const time_interval& each : read_intervals(*options.exclude_times_file))
-      options.analysis.exclude_times.push_back(each);
-  }
-  analysis::check_options(options.analysis);
-  return options;
-}
-
-recording_task::recording_task(std::string path, fs::path folder, study_options options)
-    : path_(std::move(path)), folder_(std::move(folder)), options_(std::move(options)) {}
+recording_task::recording_task(std::string path, const fs::path& folder, study_options options)
+    : path_(std::move(path)), folder_(folder), options_(std::move(options)) {}
 
 std::string recording_task::settings_sha256() const {
   return sha256_of_text(fmt::format("{}\n{}\n{}\n{}", version(), datasets::fingerprint(options_.reading),
@@ -71,7 +88,7 @@ std::string recording_task::settings_sha256() const {
 }
 
 std::optional<results::run_record> recording_task::finished(const job& host) const {
-  std::optional<results::run_record> record = results::record_in(folder_, options_.analysis);
+  std::optional<results::run_record> record = results::record_in(folder_.path(), options_.analysis);
   if (!record || fs::path(record->input).filename() != fs::path(path_).filename()) return std::nullopt;
   if (record->settings_sha256 != settings_sha256()) return std::nullopt;
   std::vector<std::string> files;
@@ -79,13 +96,24 @@ std::optional<results::run_record> recording_task::finished(const job& host) con
   return sha256_of_files(files, host) == record->input_sha256 ? record : std::nullopt;
 }
 
-void recording_task::analyze(backend& device, const execution& settings) {
+recording_file recording_task::read(const execution& settings, absent_names rule) {
+  if (rule == absent_names::refuse) return read_recording(path_, options_.reading, settings);
+  read_options whole = options_.reading;
+  whole.keep = {};
+  recording_file file = read_recording(path_, whole, settings);
+  const selection keep = without_absent(options_.reading.keep, file.spikes, record_.absent);
+  if (keep != selection()) file.spikes = select(file.spikes, keep);
+  return file;
+}
+
+void recording_task::analyze(backend& device, const execution& settings, absent_names rule) {
   const stopwatch watch;
-  key_ = {.settings_sha256 = settings_sha256()};
+  record_ = {.settings_sha256 = settings_sha256()};
   std::vector<std::string> warnings;
   execution reading = settings;
   reading.on_warning = [&](std::string_view message) { device.host().warn(warnings.emplace_back(message)); };
-  const recording_file file = read_recording(path_, options_.reading, reading);
+  const recording_file file = read(reading, rule);
+  record_.read_as = fmt::format("{} ({}), with times in {}", file.format, file.columns, file.time_unit);
 
   const std::optional<std::string> of_files = sha256_of_files(file.files, device.host());
   origin_ = {.input = path_,
@@ -95,16 +123,43 @@ void recording_task::analyze(backend& device, const execution& settings) {
              .files = side_files_of(options_)};
   for (const std::string& each : file.files) {
     origin_.files.push_back(each);
-    if (of_files) key_.files.push_back(fs::absolute(each).lexically_normal().lexically_relative(holder_of(path_)));
+    if (of_files) record_.files.push_back(fs::absolute(each).lexically_normal().lexically_relative(holder_of(path_)));
   }
   done_.read_seconds = watch.seconds();
 
   done_.result = analyze_on(device, file.spikes, options_.analysis);
   done_.result.warnings.insert(done_.result.warnings.begin(), warnings.begin(), warnings.end());
+  record_.excluded_seconds = in_seconds(file.spikes.extent().to - file.spikes.extent().from - done_.result.duration);
 }
 
 results::run_record recording_task::write(job& host) const {
-  return results::write_folder(host, folder_, done_.result, origin_, key_, done_.read_seconds);
+  return results::write_folder(host, folder_, done_.result, origin_, record_, done_.read_seconds);
+}
+
+void recording_task::mark_stale(const job& host) const {
+  std::vector<std::string> inputs = side_files_of(options_);
+  inputs.push_back(path_);
+  if (!results::mark_results_stale(folder_, inputs)) return;
+  host.warn(fmt::format("the earlier results in {} now end in {}", printable(folder_.path().string()),
+                        results::stale_ending));
+}
+
+std::vector<std::string> notes_on(std::span<const results::run_record> records) {
+  constexpr std::size_t most_readings = 5;
+  std::map<std::string, std::size_t> readings;
+  double excluded_seconds = 0;
+  for (const results::run_record& each : records) {
+    if (!each.read_as.empty()) ++readings[each.read_as];
+    excluded_seconds += each.excluded_seconds;
+  }
+  std::vector<std::string> notes;
+  for (const auto& [reading, count] : readings)
+    notes.push_back(
+        fmt::format("read {}as {}", records.size() > 1 ? counted(count, "recording") + " " : "", printable(reading)));
+  if (notes.size() > most_readings) notes.assign(1, "each recording's run.json says how it was read");
+  if (excluded_seconds > 0)
+    notes.push_back(fmt::format("left out {:.6g} s{}", excluded_seconds, records.size() > 1 ? " in all" : ""));
+  return notes;
 }
 
 }  // namespace study
@@ -112,14 +167,29 @@ results::run_record recording_task::write(job& host) const {
 file_analysis analyze_file(const std::string& path, const std::string& folder, const study_options& options,
                            const execution& settings) {
   if (options.layout_file) throw input_error("a layout is for a batch, which may have just one recording");
-  study::recording_task task(path, folder, study::checked(options));
-  results::check_folder(folder);
+  analysis::check_options(options.analysis);
+  const study::batch_input input{path, full_path(path.empty() ? "." : path).filename()};
+  const study::exclusion_plan exclusions(options, {&input, 1});
+  study::recording_task task(path, folder, exclusions.applied(options, input));
   backend device(settings);
-  task.analyze(device, settings);
-  const stopwatch watch;
-  task.write(device.host());
-  task.done().write_seconds = watch.seconds();
-  return std::move(task.done());
+  for (const std::string& each : exclusions.warnings()) device.host().warn(each);
+  try {
+    task.analyze(device, settings, study::recording_task::absent_names::refuse);
+    file_analysis& done = task.done();
+    done.result.warnings.insert(done.result.warnings.begin(), exclusions.warnings().begin(),
+                                exclusions.warnings().end());
+    const stopwatch watch;
+    const results::run_record record = task.write(device.host());
+    done.write_seconds = watch.seconds();
+    done.notes = study::notes_on({&record, 1});
+    done.notes.insert(done.notes.begin(), exclusions.notes().begin(), exclusions.notes().end());
+    return std::move(done);
+  } catch (const interrupted&) {
+    throw;
+  } catch (const std::exception&) {
+    task.mark_stale(device.host());
+    throw;
+  }
 }
 
 }  // namespace spikemine

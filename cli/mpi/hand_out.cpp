@@ -99,6 +99,7 @@ std::optional<std::vector<std::string>> hand_out(batch& work) {
   int ranks = 1;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  if (rank == 0) work.start();  // the others wait for it in the next call
   check_same_inputs(work);
   if (rank == 0) return lead(work, ranks);
   follow(work);

@@ -5,6 +5,8 @@ const options = data.options;
 const preparationInWords = () => [
   `Spike trains were analysed with spikemine ${data.version}${isPlate ? ", each well on its own" : ""}.`,
   options.excluded_intervals > 0 && `Spikes in ${counted(options.excluded_intervals, "given interval")} were left out.`,
+  options.invalid_intervals > 0 &&
+    `The file marks ${counted(options.invalid_intervals, "interval")} as invalid or unobserved, which were left out.`,
   options.triggers > 0 &&
     options.exclude_after_triggers_ms > 0 &&
     `Spikes within ${options.exclude_after_triggers_ms} ms after a trigger were left out.`,

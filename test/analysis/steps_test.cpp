@@ -57,6 +57,19 @@ TEST_CASE("measures use the spikes that thinning drops, and the time of the whol
   CHECK(analyze(plate).wells[0].measures.at("active_rate_hz") == table::cell());
 }
 
+TEST_CASE("invalid times, and the response to a trigger before the chosen times, are left out", "[analysis]") {
+  std::vector<tick> times;
+  for (tick spike = 0; spike <= 100; ++spike) times.push_back(spike * second);
+  const recording spikes({{"a", "", {}, "noise"}}, times, std::vector<channel_id>(times.size()), {},
+                         {5 * second, 19 * second}, {.invalid_times = {{50 * second, 60 * second}}});
+  const recording part = select(select(spikes, {.from = 10 * second}), {.from = 20 * second});
+  const analysis_result result = analyze(part, {.exclude_after_triggers = 3 * second, .only = {"measures"}});
+  CHECK(result.duration == (80 - 10 - 2) * second);
+  CHECK(result.spikes.size() == 81 - 10 - 2);
+  REQUIRE(result.warnings.size() == 1);
+  CHECK_THAT(result.warnings[0], contains("1 unit marked as noise") && contains("--units"));
+}
+
 TEST_CASE("every option reads back from its text, and is part of the key for resuming", "[analysis]") {
   for (const analysis::analysis_option& each : analysis::declared_options()) {
     CAPTURE(each.name);

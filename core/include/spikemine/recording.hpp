@@ -102,6 +102,8 @@ class recording {
   recording_notes notes_;
   /// The spikes of the channels that were left out. A later choice of times finds its extent among them too.
   std::vector<tick> other_times_;
+  /// The last trigger before the times that were chosen, as its response may reach into them.
+  std::optional<tick> earlier_trigger_;
 };
 
 }  // namespace spikemine

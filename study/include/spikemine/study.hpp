@@ -33,9 +33,12 @@ struct file_analysis {
   analysis_result result;
   double read_seconds = 0;
   double write_seconds = 0;
+  /// For a person: which columns were taken, and how much time was left out.
+  std::vector<std::string> notes;
 };
 
-/// Reads and analyses one recording, and writes its results into `folder`.
+/// Reads and analyses one recording, and writes its results into `folder`. If that fails, earlier results there
+/// gain the ending .stale.
 file_analysis analyze_file(const std::string& path, const std::string& folder, const study_options& options = {},
                            const execution& settings = {});
 
@@ -53,6 +56,8 @@ struct batch_summary {
   std::size_t failed = 0;
   /// The device in use, with the seconds of all the recordings that this process did.
   run_report run;
+  /// For a person: what was passed over, which columns were taken, and how much time was left out.
+  std::vector<std::string> notes;
 };
 
 /// Many recordings analysed alike: a folder of results for each, beside summary.csv, measures.csv and index.html.
@@ -71,6 +76,10 @@ class batch {
   // The rest is `run` in pieces, for sharing the recordings among processes that each have a batch like this one.
 
   std::vector<std::string> paths() const;
+
+  /// Keeps other runs out of the folder, and marks its summary as stale. The process that is to `finish` calls it
+  /// first.
+  void start();
 
   /// Does one of `paths`, and gives a text for `finish`. Throws only for what would stop the others too, such as a full
   /// disk.
