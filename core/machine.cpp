@@ -91,10 +91,12 @@ std::uint64_t free_host_memory() {
     }
   }
   if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY) {
-    stay_under(address_space.rlim_cur, number_in("/proc/self/statm").value_or(0) * page);
+    stay_under(address_space.rlim_cur, address_space_in_use());
   }
   return free;
 }
+
+std::uint64_t address_space_in_use() { return number_in("/proc/self/statm").value_or(0) * sysconf(_SC_PAGESIZE); }
 
 std::string processor_name() {
   const std::string line = line_after("/proc/cpuinfo", "model name");

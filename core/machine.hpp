@@ -11,6 +11,9 @@ unsigned usable_cores();
 /// The bytes that this process could still take, within its container's and its own limits.
 std::uint64_t free_host_memory();
 
+/// The bytes that this process has mapped; 0 if the system does not say.
+std::uint64_t address_space_in_use();
+
 std::string processor_name();
 
 }  // namespace spikemine
