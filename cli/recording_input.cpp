@@ -40,7 +40,9 @@ read_options read_options_in(const arguments& args) {
                    .from = args.duration("from", second),
                    .to = args.duration("to", second)},
           .encoding = args.text("encoding").value_or(""),
-          .pool_units = args.given("pool-units")};
+          .pool_units = args.given("pool-units"),
+          .segment = args.text("segment").value_or(""),
+          .groups = args.text("groups").value_or("")};
 }
 
 option_list input_options() {
@@ -51,11 +53,13 @@ option_list input_options() {
           {"columns", "LIST",
            "a table's columns in order, as channel,-,time; or by name, as time=t0,channel=cell,well=dish"},
           {"variable", "LIST",
-           "in a MATLAB or .npz file: the spike trains, or the times and the channels; in MCS HDF5: the stream"},
+           "in a MATLAB or .npz file: the spike trains, or the times and the channels; in HDF5: the stream or table"},
           {"time-unit", "s|ms|us|ns", "the unit of the file's times"},
           {"sample-rate", "HZ", "the file's times are sample numbers at this rate"},
           {"encoding", "NAME", "of text files, such as shift_jis or cp1251 (default: UTF-8, UTF-16 or Latin-1)"},
           {"pool-units", "", "keep the sorted units of an electrode as one train"},
+          {"segment", "NAME", "where the clock starts again: the trial or recording to read, or apart for a well each"},
+          {"groups", "wells|together", "whether a file's electrode groups or populations are separate cultures"},
           {.name = "channels", .value = "LIST", .help = "keep only these channels", .repeatable = true},
           {.name = "exclude-channels", .value = "LIST", .help = "leave these channels out", .repeatable = true},
           {.name = "well", .value = "LIST", .help = "keep only these wells", .repeatable = true},

@@ -3,7 +3,6 @@
 namespace spikemine::cli {
 
 /// From now on Ctrl-C, a termination signal or a closed pipe ends the process at once and leaves no unfinished file.
-/// So does a crash for which an input has the `blame`.
 void handle_signals();
 
 }  // namespace spikemine::cli

@@ -2,6 +2,8 @@
 
 #include <sys/mman.h>
 
+#include <memory>
+
 #include "core/thread_pool.hpp"
 
 namespace spikemine {
@@ -20,6 +22,11 @@ void* allocate_raw(std::size_t bytes) {
   void* memory = ::operator new(bytes, std::align_val_t{huge_page});
   madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // only a hint
   return memory;
+}
+
+void advise_huge_pages(void* memory, std::size_t bytes) {
+  if (std::align(huge_page, huge_page, memory, bytes) == nullptr) return;
+  madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 void touch_pages(void* memory, std::size_t bytes, thread_pool& threads) {

@@ -33,6 +33,19 @@ struct raw_allocator {
 template <class T>
 using raw_vector = std::vector<T, raw_allocator<T>>;
 
+/// Asks for huge pages within fresh memory of any alignment.
+void advise_huge_pages(void* memory, std::size_t bytes);
+
+/// Zeros, in huge pages if the system grants them: to touch small ones takes as long as to convert as many times.
+template <class Number>
+std::vector<Number> large_vector(std::size_t size) {
+  std::vector<Number> numbers;
+  numbers.reserve(size);
+  advise_huge_pages(numbers.data(), size * sizeof(Number));
+  numbers.resize(size);
+  return numbers;
+}
+
 /// Writes to every page of fresh memory from all threads. In a virtual machine, one thread takes a millisecond a
 /// megabyte.
 void touch_pages(void* memory, std::size_t bytes, thread_pool& threads);

@@ -16,21 +16,34 @@
 namespace spikemine::datasets {
 
 // Each is defined in formats/.
-format phy_format(), klusters_format(), nwb_format(), mcs_hdf5_format(), eglen_format(), matlab_hdf5_format(),
-    matlab_format(), numpy_format(), nex_format(), mcs_multiwell_format(), axion_format(), mcs_data_tool_format(),
-    mcs_spike_analyzer_format(), nest_format(), column_per_unit_format(), file_per_unit_format(), delimited_format();
+format phy_format(), alf_format(), spikeinterface_format(), klusters_format(), nwb_format(), mcs_hdf5_format(),
+    eglen_format(), sonata_format(), maxwell_format(), three_brain_format(), mea_nap_format(), cell_explorer_format(),
+    spikeinterface_npz_format(), matlab_hdf5_format(), matlab_format(), numpy_format(), nex_format(), nex5_format(),
+    axion_spk_format();
+format mcs_multiwell_format(), axion_format(), mcs_data_tool_format(), mcs_spike_analyzer_format(), nest_format(),
+    column_per_unit_format(), file_per_unit_format(), delimited_format();
 
 std::span<const format> all_formats() {
   static const std::array formats{
       phy_format(),
+      alf_format(),
+      spikeinterface_format(),
       klusters_format(),
       nwb_format(),
       mcs_hdf5_format(),
       eglen_format(),
+      sonata_format(),
+      maxwell_format(),
+      three_brain_format(),
+      mea_nap_format(),
+      cell_explorer_format(),
+      spikeinterface_npz_format(),
       matlab_hdf5_format(),
       matlab_format(),
       numpy_format(),
       nex_format(),
+      nex5_format(),
+      axion_spk_format(),
       mcs_multiwell_format(),
       axion_format(),
       mcs_data_tool_format(),
@@ -46,15 +59,16 @@ std::span<const format> all_formats() {
 namespace {
 
 /// Says what a file that no reader recognises is, and what to do about it.
-std::string_view why_unreadable(const source& input) {
+std::string_view why_unreadable(source& input) {
   const std::string_view head = input.head();
   if (input.is_folder())
-    return "this folder holds no Phy, Kilosort or Klusters output, and no files of times; name a file in it";
+    return "this folder holds no output of Phy, Kilosort, SpikeInterface, ALF or Klusters, and no files of times; name "
+           "a file in it";
   if (is_hdf5(input)) {
-    return "this HDF5 file has neither Eglen's /spikes, NWB's /units nor an MCS time stamp stream; export its spikes "
+    return "this HDF5 file has neither Eglen's /spikes, NWB's /units nor the spikes of MCS, MaxWell, 3Brain or SONATA; "
+           "export its spikes "
            "as CSV";
   }
-  if (head.starts_with("NEX5")) return "this is a .nex5 file; save it as .nex or as text in NeuroExplorer";
   const bool is_zip = head.starts_with("PK\3\4");
   const bool is_workbook =
       head.find("xl/") != std::string_view::npos || head.find("spreadsheet") != std::string_view::npos;
@@ -72,18 +86,29 @@ std::string_view why_unreadable(const source& input) {
          "as CSV";
 }
 
-const format& format_of(source& input, const read_options& options) {
+bool is_zarr(const source& input) {
+  return input.is_folder() && (is_there(input.path() / ".zgroup") || is_there(input.path() / "zarr.json"));
+}
+
+const format& format_of(source& input, reading& into) {
+  const read_options& options = into.options();
   const auto formats = all_formats();
   if (!options.format.empty()) {
     const auto named = std::ranges::find(formats, options.format, &format::name);
     if (named == formats.end()) throw input_error(fmt::format("unknown --input-format {}", in_quotes(options.format)));
     return *named;
   }
+  if (is_zarr(input)) {
+    input.fail(
+        "this is a Zarr store, which spikemine does not open; save a SpikeInterface sorting with "
+        "sorting.save(folder=..., format='numpy_folder'), or export NWB as HDF5 with pynwb");
+  }
   // Whoever names the columns of a text has said that it is a table, and so has `convert`, whatever its labels are.
   const bool is_table =
       input.is_text() && (!options.columns.empty() || input.head_text().starts_with("time_s,channel"));
   for (const format& each : formats) {
-    if ((each.takes_columns || !is_table) && each.recognises(input)) return each;
+    if ((is_table && !each.takes_columns) || !each.recognises(input)) continue;
+    if (each.has_layout == nullptr || each.has_layout(input, into)) return each;
   }
   input.fail(why_unreadable(input));
 }
@@ -93,7 +118,8 @@ const format& format_of(source& input, const read_options& options) {
 bool is_recording_folder(const std::string& path) {
   try {
     source input(path);
-    return std::ranges::any_of(all_formats(), [&](const format& each) { return each.recognises(input); });
+    return is_zarr(input) ||
+           std::ranges::any_of(all_formats(), [&](const format& each) { return each.recognises(input); });
   } catch (const input_error&) {
     return false;  // a file in it is damaged, and will say so when it is read
   }
@@ -102,15 +128,21 @@ bool is_recording_folder(const std::string& path) {
 recording_file read_file(const std::string& path, const read_options& options, job& work) {
   source input(path, options.encoding);
   reading into(input, options, work);
-  const format& kind = format_of(input, options);
+  const format& kind = format_of(input, into);
   if (!options.columns.empty() && !kind.takes_columns) {
     input.fail(fmt::format("--columns is for delimited text, and this is read as {}; leave it out", kind.name));
   }
   if (!options.variables.empty() && !kind.takes_variables) {
-    input.fail(fmt::format("--variable is for MATLAB, NumPy and MCS HDF5 files, and this is read as {}; leave it out",
-                           kind.name));
+    input.fail(fmt::format(
+        "--variable is for MATLAB, NumPy, NWB, SONATA and MCS HDF5 files, and this is read as {}; leave it out",
+        kind.name));
   }
   kind.read(input, into);
+  if (!input.is_text()) {
+    into.expect_trains_in_order();
+    if (options.pool_units && !into.has_used(choice::pool_units))
+      input.fail("--pool-units is for units that are numbered within their electrode, and this has none; leave it out");
+  }
   warn_of_guessed_labels(input, into);
   if (!kind.finds_wells) find_wells(well_labels::if_plain, into);
   recording_file file = std::move(into).finish();

@@ -20,6 +20,8 @@ struct format {
   bool takes_variables = false;
   /// Whether `read` calls `find_wells` itself.
   bool finds_wells = false;
+  /// For a format that shares HDF5 or a container with others: whether a file that `recognises` passed holds this one.
+  bool (*has_layout)(source& input, reading& into) = nullptr;
 };
 
 /// In the order they are tried.

@@ -48,10 +48,15 @@ std::optional<std::string> implausible_rates(const recording& spikes) {
 }  // namespace
 
 reading::reading(std::string name, const read_options& options, job& work)
-    : name_(std::move(name)), options_(options), work_(work), chosen_scale_(scale_chosen_in(options)) {}
+    : name_(std::move(name)), options_(options), work_(work), chosen_scale_(scale_chosen_in(options)) {
+  if (!options.groups.empty() && options.groups != "wells" && options.groups != "together")
+    throw input_error(fmt::format("--groups is {}, but must be wells or together", in_quotes(options.groups)));
+}
 
 reading::reading(const source& input, const read_options& options, job& work) : reading(input.name(), options, work) {
-  if (!input.is_folder()) result_.files.push_back(input.path());
+  if (input.is_folder()) return;
+  opened_paths_.insert(input.path());
+  result_.files.push_back(input.path());
 }
 
 void reading::warn(std::string_view message) const {
@@ -60,7 +65,7 @@ void reading::warn(std::string_view message) const {
 
 source reading::open(const std::filesystem::path& path) {
   work_.check_stop();
-  result_.files.push_back(path);
+  if (opened_paths_.insert(path).second) result_.files.push_back(path);
   return source(path, options_.encoding);
 }
 
@@ -155,9 +160,35 @@ void reading::check_times(const recording& spikes) const {
   }
 }
 
+void reading::set_segments(segment_labels segments) {
+  use(choice::segment);
+  segments_ = std::move(segments);
+}
+
+void reading::check_choices_were_used() const {
+  if (!options_.segment.empty() && !has_used(choice::segment)) {
+    throw input_error(fmt::format(
+        "{}: --segment is for binary files with trials or segments, and none were found; leave it out, or for a table "
+        "pass --columns well=trial",
+        name_));
+  }
+  if (!options_.groups.empty() && !has_used(choice::groups)) {
+    throw input_error(fmt::format(
+        "{}: --groups is for binary files with groups of trains, and none were found; leave it out, or for a table "
+        "pass --columns well=COLUMN",
+        name_));
+  }
+}
+
 recording_file reading::finish() && {
-  result_.spikes = recording(std::move(channels_).release(), std::move(times_), std::move(ids_), std::move(wells_),
-                             std::move(triggers_), std::move(notes_));
+  opened_.reset();
+  unsorted_spikes all{std::move(channels_).release(), std::move(times_), std::move(ids_), std::move(wells_),
+                      std::move(notes_)};
+  if (expects_order_ && !has_used(choice::segment)) segments_ = find_restarts(all, *this);
+  if (segments_) apply_segments(*segments_, all, *this);
+  check_choices_were_used();
+  result_.spikes = recording(std::move(all.channels), std::move(all.times), std::move(all.ids), std::move(all.wells),
+                             std::move(triggers_), std::move(all.notes));
   check_times(result_.spikes);
   if (result_.time_unit.empty()) scale(std::nullopt);
   constexpr std::array origins{"option", "file", "format", "assumed"};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -11,6 +12,7 @@
 
 #include "core/job.hpp"
 #include "datasets/channel_table.hpp"
+#include "datasets/segments.hpp"
 #include "datasets/source.hpp"
 #include "datasets/time_scale.hpp"
 
@@ -18,6 +20,11 @@ namespace spikemine::datasets {
 
 /// Who settled the time unit. Files often break their format's rule, so the times then have to look right.
 enum class unit_origin { option, file, format, assumed };
+
+struct opened_file;
+
+/// The options that only some files have a use for.
+enum class choice { segment, groups, pool_units };
 
 /// A recording while a reader fills it in. The rules that hold for every format live here: how options override the
 /// file, the limits, and which times are too doubtful to pass in silence.
@@ -28,12 +35,20 @@ class reading {
   reading(std::string name, const read_options& options, job& work);
 
   const read_options& options() const { return options_; }
+  const std::string& name() const { return name_; }
   job& work() { return work_; }
   /// Says nothing the second time, as when each file of a folder has the same fault.
   void warn(std::string_view message) const;
 
   /// Opens a further file of the recording.
   source open(const std::filesystem::path& path);
+
+  /// See binary/opened_file.hpp.
+  std::shared_ptr<opened_file>& opened() { return opened_; }
+
+  /// Says that the file has a use for an option, which is refused otherwise.
+  void use(choice option) { used_.insert(option); }
+  bool has_used(choice option) const { return used_.contains(option); }
 
   /// Says, for `info`, which columns or datasets were taken.
   void describe(std::string columns) { result_.columns = std::move(columns); }
@@ -64,6 +79,11 @@ class reading {
   void add_trigger(tick time) { triggers_.push_back(time); }
   recording_notes& notes() { return notes_; }
 
+  /// Says which trial or segment each spike is in, in the order they were added, for --segment to act on.
+  void set_segments(segment_labels segments);
+  /// Has `finish` look for a clock that starts again, in a format whose trains are stored in order.
+  void expect_trains_in_order() { expects_order_ = true; }
+
   /// Reports that times were stored as float32, which moves late ones.
   void note_single_precision() { single_precision_ = true; }
 
@@ -71,6 +91,7 @@ class reading {
 
  private:
   void make_room(std::size_t more);
+  void check_choices_were_used() const;
   void check_times(const recording& spikes) const;
 
   std::string name_;
@@ -80,6 +101,11 @@ class reading {
   std::optional<time_scale> chosen_scale_;
   unit_origin origin_ = unit_origin::assumed;
   bool single_precision_ = false;
+  bool expects_order_ = false;
+  std::set<choice> used_;
+  std::set<std::string> opened_paths_;
+  std::shared_ptr<opened_file> opened_;
+  std::optional<segment_labels> segments_;
   channel_table channels_;
   std::vector<tick> times_;
   std::vector<channel_id> ids_;

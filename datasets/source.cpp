@@ -101,11 +101,6 @@ void source::fail(std::uint64_t line, std::string_view message) const {
   throw input_error(fmt::format("{}:{}: {}", name_, line, message));
 }
 
-blame source::blame_for_crash_of(std::string_view library) const {
-  return blame(fmt::format("{}: the {} library failed on this file, which must be damaged; copy or export it again",
-                           name_, library));
-}
-
 void source::fail_cut_short() const {
   fail("the file ends before its header says it does, so it was cut short; copy or download it again");
 }

@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "core/blame.hpp"
 #include "datasets/byte_stream.hpp"
 #include "datasets/text/text_sample.hpp"
 
@@ -56,8 +55,6 @@ class source : public byte_stream {
   [[noreturn]] void fail(std::string_view message) const;
   [[noreturn]] void fail(std::uint64_t line, std::string_view message) const;
   [[noreturn]] void fail_cut_short() const;
-  /// To hold while `library` reads this file.
-  blame blame_for_crash_of(std::string_view library) const;
 
  private:
   std::filesystem::path path_;

@@ -1,14 +1,15 @@
 // Recordings: from files, from arrays and from the generators.
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <spikemine/error.hpp>
 #include <spikemine/generate.hpp>
 #include <spikemine/read.hpp>
 
 #include "core/output_file.hpp"
+#include "core/raw_vector.hpp"
 #include "core/text.hpp"
+#include "core/time_text.hpp"
 #include "datasets/limits.hpp"
 #include "datasets/plate.hpp"
 #include "datasets/reading.hpp"
@@ -52,7 +53,9 @@ read_options read_options_from(const nb::dict& options) {
                    .from = get_duration(options, "from_s", second),
                    .to = get_duration(options, "to_s", second)},
           .encoding = get<std::string>(options, "encoding"),
-          .pool_units = get<bool>(options, "pool_units")};
+          .pool_units = get<bool>(options, "pool_units"),
+          .segment = get<std::string>(options, "segment"),
+          .groups = get<std::string>(options, "groups")};
 }
 
 nb::tuple read_file(const std::filesystem::path& path, const nb::dict& given, nb::handle call) {
@@ -62,19 +65,6 @@ nb::tuple read_file(const std::filesystem::path& path, const nb::dict& given, nb
   std::vector<std::filesystem::path> files(file.files.begin(), file.files.end());
   for (std::filesystem::path& each : files) each = std::filesystem::absolute(each);
   return nb::make_tuple(std::move(file.spikes), files);
-}
-
-/// Zeros, in huge pages if the system grants them: to touch small ones takes as long as to convert the times.
-template <class Number>
-std::vector<Number> large_vector(std::size_t size) {
-  constexpr std::size_t page = 4096;
-  std::vector<Number> numbers;
-  numbers.reserve(size);
-  void* start = numbers.data();
-  std::size_t bytes = size * sizeof(Number);
-  if (std::align(page, page, start, bytes) != nullptr) madvise(start, bytes / page * page, MADV_HUGEPAGE);
-  numbers.resize(size);
-  return numbers;
 }
 
 /// Collects the spikes of parts, as a reader does those of a file.
@@ -227,6 +217,20 @@ nb::dict channels_table(const recording& spikes) {
   return to_python(values);
 }
 
+nb::list plate_map_of(const recording& spikes) {
+  nb::list rows;
+  for (const well_attribute& each : spikes.notes().plate_map)
+    rows.append(nb::make_tuple(to_python(each.well), to_python(each.name), to_python(each.value)));
+  return rows;
+}
+
+nb::list invalid_times_of(const recording& spikes) {
+  nb::list rows;
+  for (const time_interval& each : spikes.notes().invalid_times)
+    rows.append(nb::make_tuple(in_seconds(each.from), in_seconds(each.to)));
+  return rows;
+}
+
 template <class Number>
 nb::ndarray<nb::numpy, const Number> view_of(std::span<const Number> numbers) {
   return {numbers.data(), {numbers.size()}};
@@ -246,6 +250,8 @@ void bind_spikes(nb::module_& module) {
           nb::rv_policy::reference_internal)
       .def("channels", channels_table)
       .def("wells", [](const recording& spikes) { return to_python(spikes.wells()); })
+      .def("plate_map", plate_map_of)
+      .def("invalid_times", invalid_times_of)
       .def("select", select_spikes)
       .def("write", write_csv);
   module.def("read_file", read_file);

@@ -10,6 +10,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "core/raw_vector.hpp"
 #include "core/text.hpp"
 #include "datasets/limits.hpp"
 #include "datasets/text/encoding.hpp"
@@ -36,6 +37,37 @@ template <class Signed>
 void append_integers(std::string_view stored, const number_type& type, number_array& to) {
   if (type.kind == 'i') return append_as<Signed, std::int64_t>(stored, type.big_endian, to);
   append_as<std::make_unsigned_t<Signed>, std::int64_t>(stored, type.big_endian, to);
+}
+
+/// Throws if whole numbers have overflowed the type that they were saved in.
+void check_not_wrapped(std::span<const std::int64_t> numbers, time_scale scale, std::string_view what,
+                       const source& input) {
+  if (numbers.empty()) return;
+  const auto [least, most] = std::ranges::minmax(numbers);
+  if (most == std::numeric_limits<std::int64_t>::max()) {
+    input.fail(
+        fmt::format("{} holds a number of 2^63 or more, which is a negative time that was saved as unsigned; "
+                    "save it as int64, or leave out the spikes before time zero",
+                    what));
+  }
+  constexpr std::int64_t edge = std::int64_t{1} << 31;
+  if (scale.unit() != 1 && least >= -edge && least < -edge / 2 && most < edge && most > edge / 2) {
+    input.fail(
+        fmt::format("{} runs from {} to {}, so its times overflowed int32 and wrapped round to negative ones; "
+                    "save them as int64",
+                    what, least, most));
+  }
+}
+
+void warn_of_zeros_at_end(std::span<const tick> times, std::string_view what, const reading& into) {
+  constexpr std::size_t fewest = 3;
+  const auto last = std::find_if(times.rbegin(), times.rend(), [](tick time) { return time != 0; });
+  const std::size_t zeros = last - times.rbegin();
+  if (zeros < fewest || last == times.rend() || *last < 0) return;
+  into.warn(
+      fmt::format("{} ends in {}, which are read as spikes at time 0; they may be padding, or the file may have "
+                  "been cut short, and --from 1ns leaves them out",
+                  what, counted(zeros, "zero")));
 }
 
 }  // namespace
@@ -67,11 +99,11 @@ stored_array array_past_limit() {
   return {.other_type = "not read, as it is past the size limit", .past_limit = std::current_exception()};
 }
 
-std::string text_of_characters(std::string_view stored, const number_type& type) {
+std::string text_of_characters(std::string_view stored, const number_type& type, char blank) {
   std::string text;
   const number_array characters = type.decode(stored);
   for (const std::int64_t character : std::get<0>(characters)) {
-    if (character != 0) append_utf8(text, character);
+    if (character != 0 || blank != 0) append_utf8(text, character != 0 ? character : blank);
   }
   return text;
 }
@@ -88,16 +120,29 @@ bool is_whole(const number_array& numbers) {
       numbers);
 }
 
-trend trend_of(const number_array& numbers) {
+trend trend_of(const number_array& numbers, std::size_t count) {
   trend found;
   std::visit(
       [&](const auto& values) {
-        for (const double value : values) {
+        for (const double value : std::span(values).first(std::min(count, values.size()))) {
           if (!std::isnan(value)) found.add(value);
         }
       },
       numbers);
   return found;
+}
+
+std::size_t unpadded_size(const number_array& train) {
+  return std::visit(
+      [](const auto& values) -> std::size_t {
+        const auto number =
+            std::find_if(values.rbegin(), values.rend(), [](double value) { return !std::isnan(value); });
+        const auto time = std::find_if(number, values.rend(), [](double value) { return value != 0; });
+        // A train in no order may end in a true zero.
+        const bool is_padded = time != values.rend() && *time > 0 && std::is_sorted(values.begin(), time.base());
+        return values.rend() - (is_padded ? time : number);
+      },
+      train);
 }
 
 bool is_vector(std::span<const std::uint64_t> shape) {
@@ -144,10 +189,12 @@ std::vector<tick> as_times(number_array numbers, time_scale scale, std::string_v
     });
   };
   if (auto* integers = std::get_if<std::vector<std::int64_t>>(&numbers)) {
+    check_not_wrapped(*integers, scale, what, input);
     convert(*integers, *integers);
+    warn_of_zeros_at_end(*integers, what, into);
     return std::move(*integers);
   }
-  std::vector<tick> times(size_of(numbers));
+  std::vector<tick> times = large_vector<tick>(size_of(numbers));
   if (const auto* singles = std::get_if<std::vector<float>>(&numbers)) {
     const auto is_exact = [](float value) { return value == std::floor(value) && std::abs(value) <= 0x1p24F; };
     if (!std::ranges::all_of(*singles, is_exact)) into.note_single_precision();
@@ -155,6 +202,7 @@ std::vector<tick> as_times(number_array numbers, time_scale scale, std::string_v
   } else {
     convert(std::get<std::vector<double>>(numbers), times);
   }
+  warn_of_zeros_at_end(times, what, into);
   return times;
 }
 
@@ -164,16 +212,27 @@ std::vector<std::string> numbered_labels(std::size_t count) {
   return labels;
 }
 
-std::vector<channel_id> channels_of_numbers(std::span<const std::int64_t> numbers, reading& into) {
+std::vector<channel_id> channels_of_numbers(std::span<const std::int64_t> numbers,
+                                            const std::function<channel_id(std::int64_t)>& channel_of) {
   std::unordered_map<std::int64_t, channel_id> known;
   std::vector<channel_id> ids;
   ids.reserve(numbers.size());
   for (const std::int64_t number : numbers) {
     const auto [entry, is_new] = known.try_emplace(number);
-    if (is_new) entry->second = into.channel_of(std::to_string(number));
+    if (is_new) entry->second = channel_of(number);
     ids.push_back(entry->second);
   }
   return ids;
+}
+
+std::vector<channel_id> channels_of_numbers(std::span<const std::int64_t> numbers, reading& into) {
+  return channels_of_numbers(numbers, [&](std::int64_t number) { return into.channel_of(std::to_string(number)); });
+}
+
+void check_one_for_each(std::size_t count, std::string_view what, std::size_t spikes, const source& input) {
+  if (count == spikes) return;
+  input.fail(fmt::format("{} has {} for {}, so the two do not belong together; copy or export them again",
+                         printable(what), counted(count, "value"), counted(spikes, "spike")));
 }
 
 std::vector<channel_id> channels_of_trains(std::span<const std::string> names, reading& into,
@@ -209,6 +268,22 @@ void add_trains(std::vector<tick> times, std::span<const std::int64_t> lengths, 
   }
   if (spike_ids.size() != times.size()) fail();
   into.add(std::move(times), std::move(spike_ids));
+}
+
+void add_invalid_times(std::span<const double> starts, std::span<const double> ends, std::string_view what,
+                       reading& into) {
+  const time_scale seconds = time_scale::of_unit(second);
+  std::size_t unusable = std::max(starts.size(), ends.size());
+  for (std::size_t row = 0; row < std::min(starts.size(), ends.size()); ++row) {
+    const auto from = seconds(starts[row]);
+    const auto to = seconds(ends[row]);
+    if (!from || !to || *to < *from) continue;
+    into.notes().invalid_times.push_back({*from, *to});
+    --unusable;
+  }
+  if (unusable == 0) return;
+  into.warn(fmt::format("{} has {} without a start and a later end; such time is not marked as invalid",
+                        printable(what), counted(unusable, "row")));
 }
 
 }  // namespace spikemine::datasets

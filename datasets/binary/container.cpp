@@ -8,7 +8,10 @@
 
 #include "core/text.hpp"
 #include "datasets/binary/contents.hpp"
+#include "datasets/binary/divisions.hpp"
 #include "datasets/binary/matrix.hpp"
+#include "datasets/binary/opened_file.hpp"
+#include "datasets/binary/trials.hpp"
 #include "datasets/plate.hpp"
 #include "datasets/text/time_units.hpp"
 
@@ -16,22 +19,6 @@ namespace spikemine::datasets {
 namespace {
 
 using label_list = std::vector<std::string>;
-
-/// One label for each element; none unless all are texts or whole numbers.
-label_list labels_in(const variable& each) {
-  label_list labels;
-  for (const stored_array& array : each.arrays) {
-    labels.insert(labels.end(), array.texts.begin(), array.texts.end());
-    if (!is_whole(array.numbers)) return {};
-    for (const double number : as_reals(array.numbers)) labels.push_back(fmt::format("{}", number));
-  }
-  return labels.size() == each.length() ? labels : label_list();
-}
-
-bool varies(const variable& each) {
-  const label_list labels = labels_in(each);
-  return std::ranges::adjacent_find(labels, std::not_equal_to()) != labels.end();
-}
 
 /// The time unit in a variable's name, or in that of a struct around it: "TS_ms", "spikes_ms.ch1".
 std::string unit_stated_for(const variable& each) {
@@ -42,14 +29,6 @@ std::string unit_stated_for(const variable& each) {
     if (words_of(part).size() > 1) stated = unit_stated_by(part);  // a struct is often called s
   }
   return stated;
-}
-
-void drop_padding(number_array& numbers) {
-  std::visit(
-      [](auto& values) {
-        while (!values.empty() && std::isnan(static_cast<double>(values.back()))) values.pop_back();
-      },
-      numbers);
 }
 
 /// Whether two variables that --variable names are two trains, and not times and their channels.
@@ -79,7 +58,7 @@ class container_reader {
   }
 
  private:
-  /// Makes a list of a matrix whose trains are padded with NaN.
+  /// Makes a list of a matrix whose trains are padded.
   void unfold_padded(variable& matrix) {
     const std::vector<std::size_t> axes = padded_axes(matrix.arrays[0]);
     if (axes.empty()) return;
@@ -90,6 +69,8 @@ class container_reader {
                              axis == 0 ? "row" : "column", in_quotes(matrix.name), axis == 0 ? "column" : "row"));
     }
     matrix.arrays = lines_of(matrix.arrays[0], axis);
+    const auto ends_in_nan = [](const stored_array& line) { return std::isnan(as_reals(line.numbers).back()); };
+    if (std::ranges::none_of(matrix.arrays, ends_in_nan)) std::ranges::for_each(matrix.arrays, drop_zero_padding);
     matrix.indices = numbered_labels(matrix.arrays.size());
     matrix.is_list = true;
   }
@@ -105,30 +86,6 @@ class container_reader {
     return into_.sample_scale(hertz, "the file's rate is not usable");
   }
 
-  /// The well or the group of each spike or train in `times`, if a variable beside it says; otherwise none.
-  label_list labels_beside(const variable& times, role of) {
-    const variable_list found = contents_.beside(times, of);
-    if (found.empty()) return {};
-    label_list labels = labels_in(*found[0]);
-    if (!labels.empty()) used_.insert(found[0]);
-    return labels;
-  }
-
-  /// Warns of the variables that would keep spikes apart, if they were used.
-  void warn_of_merging(const variable& times) {
-    variable_list unused = contents_.named(role::well);
-    for (const role of : {role::group, role::part}) {
-      if (!times.is_list) std::ranges::copy(contents_.beside(times, of), std::back_inserter(unused));
-    }
-    for (const variable* each : unused) {
-      if (used_.contains(each) || !varies(*each)) continue;
-      into_.warn(fmt::format(
-          "{} is not used, so spikes that differ in it are merged; to keep them apart, save a variable well that is as "
-          "long as {}",
-          in_quotes(each->name), in_quotes(times.name)));
-    }
-  }
-
   void read_one(variable& chosen) {
     if (is_list_of_trains(chosen)) return read_list(chosen);
     variable_list channels = contents_.beside(chosen, role::channel);
@@ -138,9 +95,22 @@ class container_reader {
     channels.empty() ? read_vectors({&chosen}) : read_pair(chosen, *channels[0]);
   }
 
+  void drop_padding(number_array& train) {
+    const std::size_t size = unpadded_size(train);
+    std::visit(
+        [&](auto& values) {
+          if (size < values.size() && values[size] == 0) {
+            into_.warn(
+                "zeros that follow the last time of a train are taken for padding, and left out; if the trains were "
+                "not padded, the file was cut short");
+          }
+          values.resize(size);
+        },
+        train);
+  }
+
   void add_trains_of(std::span<stored_array* const> trains, std::span<const channel_id> ids, std::string_view stated,
                      std::optional<time_scale> known = {}) {
-    for (stored_array* train : trains) drop_padding(train->numbers);
     const time_scale scale =
         known ? *known : scale_of(std::string(stated), std::ranges::all_of(trains, is_whole, &stored_array::numbers));
     for (std::size_t i = 0; i < ids.size(); ++i) {
@@ -149,22 +119,50 @@ class container_reader {
     }
   }
 
+  std::vector<stored_array*> trains_of(variable& list) {
+    std::vector<stored_array*> trains;
+    trains.reserve(list.arrays.size());
+    for (stored_array& array : list.arrays) {
+      drop_padding(array.numbers);
+      trains.push_back(&array);
+    }
+    return trains;
+  }
+
+  /// False unless --segment takes the rows or the columns of the list for trials.
+  bool read_grid(variable& list) {
+    const std::vector<stored_array*> trains = trains_of(list);
+    const label_list labels = take_trials_of_grid(list, contents_.named(role::channel), into_);
+    if (labels.empty()) return false;
+    into_.describe(fmt::format("a train for each unit and trial in {}", list.name));
+    std::vector<channel_id> ids;
+    ids.reserve(labels.size());
+    for (const std::string& label : labels) ids.push_back(into_.channel_of(label));
+    add_trains_of(trains, ids, unit_stated_for(list));
+    return true;
+  }
+
   void read_list(variable& list, variable* names = nullptr) {
-    if (const variable_list beside = contents_.beside(list, role::channel); names == nullptr && beside.size() == 1)
-      names = beside[0];
-    used_.insert(names);
-    label_list labels = names != nullptr ? labels_in(*names) : label_list();
+    if (list.grid && names == nullptr && read_grid(list)) return;
+    if (names == nullptr) names = contents_.names_beside(list);
+    divisions_.use(names);
+    label_list labels = names != nullptr ? names->labels() : label_list();
     into_.describe(
         fmt::format("trains in {}, channels in {}", list.name, labels.empty() ? "their indices" : names->name));
-    const label_list groups = labels.empty() ? label_list() : labels_beside(list, role::group);
+    const label_list groups = labels.empty() ? label_list() : divisions_.labels_beside(list, role::group);
     for (std::size_t i = 0; i < groups.size() && role_named(names->field()) != role::group; ++i)
       labels[i] = label_in_group(groups[i], labels[i]);
     if (labels.empty()) labels = list.indices;
-    const label_list wells = labels_beside(list, role::well);
-    warn_of_merging(list);
-    std::vector<stored_array*> trains;
-    trains.reserve(list.arrays.size());
-    for (stored_array& array : list.arrays) trains.push_back(&array);
+    const label_list wells = divisions_.wells_beside(list);
+    divisions_.warn_of_merging(list);
+    const std::vector<stored_array*> trains = trains_of(list);
+    if (take_trials(list, divisions_.trials_beside(list), into_)) {
+      std::vector<channel_id> ids;  // a unit may have a train for each trial
+      ids.reserve(labels.size());
+      for (const std::string& label : labels)
+        ids.push_back(into_.channel_of(label.empty() ? "unnamed" : label, wells.empty() ? "" : wells[ids.size()]));
+      return add_trains_of(trains, ids, unit_stated_for(list));
+    }
 
     // The ASDF convention ends the trains with the bin width in ms, and then the numbers of trains and of bins.
     const std::size_t size = trains.size();
@@ -185,6 +183,7 @@ class container_reader {
     for (variable* each : vectors) {
       if (!is_one_vector(*each))
         contents_.fail(fmt::format("{} is not a train of times, but {}", in_quotes(each->name), each->description()));
+      drop_padding(each->arrays[0].numbers);
       trains.push_back(each->arrays.data());
       units.push_back({each->name, unit_stated_for(*each)});
       labels.push_back(each->field());
@@ -192,16 +191,18 @@ class container_reader {
     if (std::set(labels.begin(), labels.end()).size() < labels.size())
       std::ranges::transform(vectors, labels.begin(), &variable::name);
     into_.describe("a train in each of " + some_of(labels));
-    warn_of_merging(*vectors[0]);
+    divisions_.warn_of_merging(*vectors[0]);
+    if (vectors.size() == 1) take_trials(*vectors[0], divisions_.trials_beside(*vectors[0]), into_);
     add_trains_of(trains, channels_of_trains(labels, into_), common_unit(units, input_, into_));
   }
 
   std::vector<channel_id> channels_of_spikes(const variable& times, variable& channels) {
-    used_.insert(&channels);
-    const label_list wells = labels_beside(times, role::well);
+    divisions_.use(&channels);
+    const label_list wells = divisions_.wells_beside(times);
     const label_list groups =
-        role_named(channels.field()) == role::group ? label_list() : labels_beside(times, role::group);
-    warn_of_merging(times);
+        role_named(channels.field()) == role::group ? label_list() : divisions_.labels_beside(times, role::group);
+    divisions_.warn_of_merging(times);
+    take_trials(times, divisions_.trials_beside(times), into_);
     if (is_one_vector(channels)) {
       const trend numbers = trend_of(channels.arrays[0].numbers);
       if (numbers.count > 2 && !numbers.fractional && numbers.falls + numbers.repeats == 0) {
@@ -215,7 +216,7 @@ class container_reader {
       }
     }
     std::vector<channel_id> ids;
-    for (const std::string& written : labels_in(channels)) {
+    for (const std::string& written : channels.labels()) {
       const std::string label = written.empty() ? "unnamed" : written;
       ids.push_back(into_.channel_of(groups.empty() ? label : label_in_group(groups[ids.size()], label),
                                      wells.empty() ? "" : wells[ids.size()]));
@@ -274,8 +275,7 @@ class container_reader {
   contents contents_;
   const source& input_;
   reading& into_;
-  /// The variables that gave channels, groups or wells.
-  std::set<const variable*> used_;
+  divisions divisions_{contents_, into_};
 };
 
 }  // namespace
@@ -287,11 +287,13 @@ bool is_worth_reading(const std::string& name, std::uint64_t bytes, const readin
   return patterns.empty() || bytes < small || (named != role::none && named != role::measure) ||
          std::ranges::any_of(
              patterns,
-             [&](const std::string& pattern) { return matches(pattern, name) || pattern.starts_with(name + '.'); });
+             [&](const std::string& pattern) {
+               return matches(pattern, name) || name.ends_with('.' + pattern) || pattern.starts_with(name + '.');
+             });
 }
 
-void read_container(std::vector<variable> variables, const source& input, reading& into) {
-  container_reader(std::move(variables), input, into).read();
+void read_container(source& input, reading& into) {
+  container_reader(std::move(variables_of(input, into)), input, into).read();
 }
 
 }  // namespace spikemine::datasets

@@ -14,6 +14,6 @@ bool is_worth_reading(const std::string& name, std::uint64_t bytes, const readin
 
 /// Reads the variables that the user named, or those that plainly hold the spikes. Otherwise throws, and lists them
 /// all.
-void read_container(std::vector<variable> variables, const source& input, reading& into);
+void read_container(source& input, reading& into);
 
 }  // namespace spikemine::datasets

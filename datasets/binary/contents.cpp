@@ -20,7 +20,7 @@ bool is_train(const stored_array& array) { return holds_numbers(array) && is_vec
 bool rises(const variable& each) {
   trend all;
   for (const stored_array& array : each.arrays) {
-    const trend one = trend_of(array.numbers);
+    const trend one = trend_of(array.numbers, unpadded_size(array.numbers));
     all.count += one.count;
     all.falls += one.falls + one.repeats;
   }
@@ -46,6 +46,13 @@ std::string letters_of(const variable& each) {
   return name;
 }
 
+/// "data." for "data.times"; empty at the top.
+std::string struct_of(const variable& each) { return each.name.substr(0, each.name.rfind('.') + 1); }
+
+bool holds_more_than_scalars(const variable& each) {
+  return std::ranges::any_of(each.arrays, [](const stored_array& array) { return size_of(array.numbers) > 1; });
+}
+
 const stored_array* past_limit_in(const variable& each) {
   const auto found =
       std::ranges::find_if(each.arrays, [](const stored_array& array) { return bool(array.past_limit); });
@@ -61,6 +68,13 @@ void check_was_read(const variable_list& needed) {
 }  // namespace
 
 bool is_list_of_trains(const variable& each) { return each.is_list && std::ranges::all_of(each.arrays, is_train); }
+
+void check_is_list_of_trains(variable& each, const source& input) {
+  check_was_read({&each});
+  if (!is_list_of_trains(each))
+    input.fail(fmt::format("{} should hold a vector of times in each cell; save it again", in_quotes(each.name)));
+}
+
 bool is_one_vector(const variable& each) { return !each.is_list && is_train(each.arrays[0]); }
 
 bool is_named_as_times(const variable& each) {
@@ -153,6 +167,20 @@ variable_list contents::beside(const variable& times, role of) {
       [&](const variable& each) { return &each != &times && each.length() == times.length() && role_of(each) == of; });
 }
 
+variable* contents::names_beside(const variable& times) {
+  variable_list found = beside(times, role::channel);
+  std::erase_if(found, [](const variable* each) { return each->labels().empty(); });
+  const auto is_elsewhere = [&](const variable* each) { return struct_of(*each) != struct_of(times); };
+  if (!std::ranges::all_of(found, is_elsewhere)) std::erase_if(found, is_elsewhere);
+  if (found.empty()) return nullptr;
+  const auto other =
+      std::ranges::find_if(found, [&](const variable* each) { return each->labels() != found[0]->labels(); });
+  if (other == found.end()) return found[0];
+  into_.warn(fmt::format("both {} and {} could name the trains, so they are numbered; choose with --variable {},NAMES",
+                         in_quotes(found[0]->name), in_quotes((*other)->name), printable(times.name)));
+  return nullptr;
+}
+
 const variable* contents::sample_rate() {
   const variable_list rates = those([](const variable& each) {
     return is_one_vector(each) && size_of(each.arrays[0].numbers) == 1 &&
@@ -170,11 +198,19 @@ std::string contents::stated_unit() {
   return {};
 }
 
-void contents::fail(std::string_view problem) const {
+void contents::fail(std::string_view problem) {
   constexpr std::size_t most_listed = 40;
+  std::vector<std::pair<int, const variable*>> ranked;
+  ranked.reserve(variables_.size());
+  for (const variable& each : variables_) {
+    const bool is_shaped = is_shaped_like_spikes(each) && holds_more_than_scalars(each);
+    const bool is_named = is_named_as_times(each) && each.length() != 1;
+    ranked.emplace_back((is_named ? 0 : 2) + (is_shaped ? 0 : 1), &each);
+  }
+  std::ranges::stable_sort(ranked, {}, &std::pair<int, const variable*>::first);
   std::string listing;
-  for (const variable& each : std::span(variables_).first(std::min(variables_.size(), most_listed))) {
-    listing += fmt::format("\n  {}: {}", printable(each.name), each.description());
+  for (const auto& [rank, each] : std::span(ranked).first(std::min(ranked.size(), most_listed))) {
+    listing += fmt::format("\n  {}: {}", printable(each->name), each->description());
   }
   if (variables_.size() > most_listed) listing += fmt::format("\n  and {} more", variables_.size() - most_listed);
   input_.fail(

@@ -13,6 +13,8 @@ namespace spikemine::datasets {
 using variable_list = std::vector<variable*>;
 
 bool is_list_of_trains(const variable& each);
+/// Throws unless it is one, and was read.
+void check_is_list_of_trains(variable& each, const source& input);
 bool is_one_vector(const variable& each);
 bool is_named_as_times(const variable& each);
 /// Whether two variables are named as "unit_1" and "unit_2" are, but not as NumPy's "arr_0" and "arr_1".
@@ -32,13 +34,15 @@ class contents {
   /// The variables that are named for a role, and as long as `times`. A unit counts as a channel.
   variable_list beside(const variable& times, role of);
   variable_list named(role of);
+  /// The one of those beside `times` that names its channels; null if there is none, or with a warning if they differ.
+  variable* names_beside(const variable& times);
   /// The one that is called like `fs` and holds one number.
   const variable* sample_rate();
   /// What a text such as time_unit = 'ms' states; see time_units.hpp.
   std::string stated_unit();
 
-  /// Throws, and lists the variables.
-  [[noreturn]] void fail(std::string_view problem) const;
+  /// Throws, and lists the variables, those that are likely to hold spikes first.
+  [[noreturn]] void fail(std::string_view problem);
 
  private:
   variable_list those(const auto& test);

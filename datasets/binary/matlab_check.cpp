@@ -30,12 +30,16 @@ class checker {
  public:
   checker(const source& input, bool big_endian) : input_(input), word_{'u', 4, big_endian} {}
 
-  std::map<std::size_t, stored_array> check_elements(std::string_view bytes) {
+  matlab_sizes check_elements(std::string_view bytes, const job& work) {
+    const std::uint64_t size = bytes.size();
     std::map<std::size_t, stored_array> too_large;
     for (std::size_t place = 0; !bytes.empty(); ++place) {
+      work.check_stop();
       const element top = take(bytes);
-      if (top.type == matrix_type) check_matrix(top.data, 0);
-      if (top.type != compressed_type) continue;
+      if (top.type != compressed_type) {
+        check_matrix(top, 0);
+        continue;
+      }
       // What is packed is one matrix: a tag that says how long it is, a tag for its flags, and those.
       std::string unpacked(20, '\0');
       unpack(top.data, unpacked);
@@ -55,9 +59,9 @@ class checker {
       unpacked.resize(round_up(length, 8U));
       if (unpack(top.data, unpacked) != Z_OK) fail_damaged();
       std::string_view rest = unpacked;
-      check_matrix(take(rest).data, 0);
+      check_matrix(take(rest), 0);
     }
-    return too_large;
+    return {size + unpacked_, std::move(too_large)};
   }
 
  private:
@@ -88,7 +92,14 @@ class checker {
   }
 
   /// A matrix is its flags, dimensions and name, and then its numbers or a matrix for each cell or field.
-  void check_matrix(std::string_view bytes, int depth) const {
+  void check_matrix(const element& matrix, int depth) const {
+    if (matrix.type == 0) {
+      input_.fail(
+          "this MATLAB file has zeros where an array should start, as when copying or saving it was cut short; copy or "
+          "save it again");
+    }
+    if (matrix.type != matrix_type) fail_damaged();
+    std::string_view bytes = matrix.data;
     if (bytes.empty()) return;
     check_nesting(input_.name(), depth);
     const std::vector<std::int64_t> flags = words(take(bytes).data);
@@ -108,8 +119,7 @@ class checker {
       const std::size_t all_names = take(bytes).data.size();
       fields = name_length.empty() || name_length[0] == 0 ? 0 : all_names / name_length[0];
     }
-    for (std::uint64_t left = saturating_product(count, fields); left > 0; --left)
-      check_matrix(take(bytes).data, depth + 1);
+    for (std::uint64_t left = saturating_product(count, fields); left > 0; --left) check_matrix(take(bytes), depth + 1);
   }
 
   static std::uint64_t values_in(const element& numbers) {
@@ -125,13 +135,13 @@ class checker {
 
 }  // namespace
 
-std::map<std::size_t, stored_array> check_matlab_file(source& input) {
+matlab_sizes check_matlab_file(source& input, const job& work) {
   if (input.size() < header_bytes) input.fail_cut_short();
   const bool big_endian = input.head()[126] == 'M';
   if (input.head()[big_endian ? 124 : 125] != 1)
     input.fail("this MATLAB file is damaged or was cut short; copy it again");
   source copy(input.path());  // so that its bytes are not held while matio reads
-  return checker(input, big_endian).check_elements(copy.whole().substr(header_bytes));
+  return checker(input, big_endian).check_elements(copy.whole().substr(header_bytes), work);
 }
 
 }  // namespace spikemine::datasets

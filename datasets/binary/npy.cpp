@@ -159,4 +159,13 @@ std::vector<variable> read_npy(const std::string& name, byte_stream& bytes, std:
   return variables;
 }
 
+number_array read_npy_column(const std::filesystem::path& path, reading& into) {
+  source file = into.open(path);
+  std::vector<variable> fields = read_npy("", file, file.size(), file);
+  stored_array& array = fields[0].arrays[0];
+  if (fields.size() > 1 || !is_vector(array.shape) || !holds_numbers(array))
+    file.fail("this should hold one number for each spike");
+  return std::move(array.numbers);
+}
+
 }  // namespace spikemine::datasets

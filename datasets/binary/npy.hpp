@@ -10,4 +10,7 @@ namespace spikemine::datasets {
 /// `name.field` for each field of a structured array.
 std::vector<variable> read_npy(const std::string& name, byte_stream& bytes, std::uint64_t size, const source& input);
 
+/// The .npy file of a recording's folder that holds one number for each spike.
+number_array read_npy_column(const std::filesystem::path& path, reading& into);
+
 }  // namespace spikemine::datasets

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/text.hpp"
 
 namespace spikemine::datasets {
@@ -21,12 +23,52 @@ std::string variable::description() const {
   return fmt::format("{} {}s", shape, noun);
 }
 
-array_place array_place::field(const std::string& field_name) const {
-  return {name.empty() ? field_name : name + '.' + field_name, index, in_list};
+std::vector<std::string> variable::labels() const {
+  std::vector<std::string> found;
+  for (const stored_array& array : arrays) {
+    if (is_list && array.texts.size() + size_of(array.numbers) != 1) return {};
+    found.insert(found.end(), array.texts.begin(), array.texts.end());
+    if (!is_whole(array.numbers)) return {};
+    for (const double each : as_reals(array.numbers)) found.push_back(fmt::format("{}", each));
+  }
+  if (found.size() != length()) found.clear();
+  return found;
 }
 
-array_place array_place::element(std::size_t i, std::size_t count) const {
-  return {name, count == 1 ? index : fmt::format("{}{}{}", index, index.empty() ? "" : "_", i + 1), true};
+std::optional<double> variable::number() const {
+  if (arrays.size() != 1 || size_of(arrays[0].numbers) != 1) return std::nullopt;
+  return as_reals(arrays[0].numbers)[0];
+}
+
+array_place array_place::field(const std::string& field_name) const {
+  array_place inner = *this;
+  inner.name = name.empty() ? field_name : name + '.' + field_name;
+  return inner;
+}
+
+array_place array_place::element(std::size_t i, std::span<const std::uint64_t> shape) const {
+  array_place inner = *this;
+  inner.in_list = true;
+  const std::uint64_t count = element_count(shape);
+  if (count != 1) inner.index = fmt::format("{}{}{}", index, index.empty() ? "" : "_", i + 1);
+  if (!grid && count > 0 && !is_vector(shape)) {
+    const std::uint64_t rows = *std::ranges::find_if(shape, [](std::uint64_t length) { return length > 1; });
+    inner.grid = cell_grid{rows, count / rows, static_cast<std::size_t>(std::ranges::count(inner.index, '_'))};
+  }
+  return inner;
+}
+
+stored_array matlab_text(std::string_view characters, std::span<const std::uint64_t> shape) {
+  const std::size_t rows = shape.size() < 2 ? 1 : std::clamp<std::size_t>(shape[0], 1, characters.size() + 1);
+  stored_array text{.shape = {rows}, .texts = std::vector<std::string>(rows)};
+  std::size_t row = rows - 1;
+  for (const char byte : characters) {
+    const bool continues_character = (byte & 0xc0) == 0x80;
+    if (!continues_character) row = (row + 1) % rows;
+    text.texts[row] += byte != '\0' ? byte : ' ';
+  }
+  for (std::string& line : text.texts) line.erase(line.find_last_not_of(' ') + 1);  // short rows are padded
+  return text;
 }
 
 void variable_collector::add(stored_array array, const array_place& place) {
@@ -35,6 +77,8 @@ void variable_collector::add(stored_array array, const array_place& place) {
   variable& found = variables_[entry->second];
   found.arrays.push_back(std::move(array));
   found.indices.push_back(place.index);
+  if (is_new) found.grid = place.grid;
+  if (found.grid != place.grid) found.grid.reset();
   found.is_list |= place.in_list || !is_new;
 }
 

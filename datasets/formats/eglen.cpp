@@ -7,13 +7,14 @@
 
 #include "core/text.hpp"
 #include "datasets/binary/hdf5_file.hpp"
+#include "datasets/binary/opened_file.hpp"
 #include "datasets/format.hpp"
 #include "datasets/plate.hpp"
 
 namespace spikemine::datasets {
 namespace {
 
-bool recognises(source& input) { return is_hdf5(input) && hdf5_file(input).has("/sCount"); }
+bool has_layout(source& input, reading& into) { return hdf5_of(input, into).has("/sCount"); }
 
 std::vector<channel_id> read_channels(const hdf5_file& file, std::size_t count, const source& input, reading& into) {
   const std::vector<std::string> names = file.has("/names") ? file.texts("/names") : numbered_labels(count);
@@ -44,19 +45,42 @@ void read_positions(const hdf5_file& file, std::span<const channel_id> ids, read
   }
 }
 
+/// The US EPA's files have a value for each of /well, and R's "NA" where there is none.
+void read_plate_map(const hdf5_file& file, reading& into) {
+  const auto values_of = [&](const std::string& path) {
+    const hdf5_content content = file.has(path) ? file.content(path) : hdf5_content::other;
+    const bool is_plain = content == hdf5_content::text || content == hdf5_content::numbers;
+    return is_plain ? file.texts(path) : std::vector<std::string>();
+  };
+  const std::vector<std::string> wells = values_of("/well");
+  for (const std::string name : {"treatment", "dose", "units", "size"}) {
+    const std::vector<std::string> values = values_of('/' + name);
+    if (values.empty()) continue;
+    if (values.size() != wells.size()) {
+      into.warn(fmt::format("/{} does not have a value for each of /well, and is left out", name));
+      continue;
+    }
+    for (std::size_t i = 0; i < wells.size(); ++i) {
+      if (values[i] != "NA" && values[i] != "nan" && !wells[i].empty())
+        add_to_plate_map(wells[i], name, values[i], into);
+    }
+  }
+}
+
 void read(source& input, reading& into) {
-  const hdf5_file file(input);
+  const hdf5_file& file = hdf5_of(input, into);
   into.describe("times in /spikes, channels in /sCount and /names");
   const time_scale scale = into.scale(time_scale::of_unit(second), unit_origin::format);
-  const std::vector<std::int64_t> lengths = as_integers(file.numbers("/sCount"), "/sCount", input);
+  const std::vector<std::int64_t> lengths = file.integers("/sCount");
   std::vector<tick> times = as_times(file.numbers("/spikes"), scale, "/spikes", input, into);
   const std::vector<channel_id> ids = read_channels(file, lengths.size(), input, into);
   read_positions(file, ids, into);
+  read_plate_map(file, into);
   add_trains(std::move(times), lengths, ids, "/sCount", input, into);
 }
 
 }  // namespace
 
-format eglen_format() { return {"eglen-hdf5", recognises, read}; }
+format eglen_format() { return {.name = "eglen-hdf5", .recognises = is_hdf5, .read = read, .has_layout = has_layout}; }
 
 }  // namespace spikemine::datasets

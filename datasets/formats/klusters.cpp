@@ -8,6 +8,7 @@
 
 #include "core/text.hpp"
 #include "datasets/format.hpp"
+#include "datasets/groups.hpp"
 #include "datasets/text/lines.hpp"
 #include "datasets/text/numbers.hpp"
 
@@ -18,20 +19,38 @@ namespace fs = std::filesystem;
 using cell_span = std::span<const std::string_view>;
 
 struct electrode_group {
-  /// The path up to ".res".
+  /// The path of the session's .xml file, without that ending.
   std::string session;
-  /// ".1"; empty if the files are not numbered.
-  std::string suffix;
+  /// Empty if the files are not numbered.
+  std::string number;
+  /// Whether the files are called NAME.N.res and NAME.N.clu.
+  bool number_first = false;
 
-  bool operator==(const electrode_group&) const = default;
+  std::string file(std::string_view ending) const {
+    const std::string suffix = number.empty() ? "" : '.' + number;
+    return number_first ? fmt::format("{}{}{}", session, suffix, ending)
+                        : fmt::format("{}{}{}", session, ending, suffix);
+  }
+  bool operator==(const electrode_group& other) const { return session == other.session && number == other.number; }
 };
 
+/// "1" for "rat.1"; empty if the name ends otherwise.
+std::string number_ending(const fs::path& path) {
+  const std::string ending = path.extension();
+  return !ending.empty() && is_digits(ending.substr(1)) ? ending.substr(1) : "";
+}
+
 std::optional<electrode_group> group_of(fs::path path) {
-  std::string suffix = path.extension();
-  if (suffix.empty() || !is_digits(suffix.substr(1))) suffix.clear();
-  if (!suffix.empty()) path.replace_extension();
+  const std::string number = number_ending(path);
+  if (!number.empty()) path.replace_extension();
   if (path.extension() != ".res" && path.extension() != ".clu") return std::nullopt;
-  return electrode_group{path.replace_extension(), suffix};
+  const std::string session = path.replace_extension();
+  const std::string inner = number_ending(path);
+  if (!number.empty() || inner.empty() || is_there(session + ".xml")) return electrode_group{session, number};
+  // A longer number is sooner a date, unless the .xml file says otherwise.
+  const std::string shorter = path.replace_extension();
+  return inner.size() <= 2 || is_there(shorter + ".xml") ? electrode_group{shorter, inner, true}
+                                                         : electrode_group{session};
 }
 
 /// A folder or NAME.xml stands for all its groups, and a .res or .clu file for its own.
@@ -62,25 +81,25 @@ std::optional<double> sample_rate_in(const fs::path& path, reading& into) {
   return number_in(document.document_element().child("acquisitionSystem").child_value("samplingRate"));
 }
 
-std::vector<channel_id> read_clusters(const electrode_group& group, reading& into) {
-  source file = into.open(group.session + ".clu" + group.suffix);
-  const std::string prefix = group.suffix.empty() ? "" : group.suffix.substr(1) + '_';
+std::vector<channel_id> read_clusters(const electrode_group& group, const std::string& well, reading& into) {
+  source file = into.open(group.file(".clu"));
+  const std::string prefix = group.number.empty() ? "" : group.number + '_';
   std::vector<channel_id> ids;
   bool is_first = true;  // which holds the number of clusters
   for_each_row(file, ';', 1, [&](cell_span cells, std::uint64_t line) {
     if (cells.size() > 1 || !is_digits(cells[0]))
       file.fail(line, fmt::format("{} is not a cluster number; correct the row", in_quotes(cells[0])));
     if (std::exchange(is_first, false)) return;
-    ids.push_back(into.channel_of(prefix + std::string(cells[0])));
+    ids.push_back(into.channel_of(prefix + std::string(cells[0]), well));
     std::string& quality = into[ids.back()].quality;
     if (quality.empty()) quality = cells[0] == "0" ? "noise" : cells[0] == "1" ? "mua" : "good";
   });
   return ids;
 }
 
-void read_group(const electrode_group& group, time_scale scale, reading& into) {
-  std::vector<channel_id> ids = read_clusters(group, into);
-  source file = into.open(group.session + ".res" + group.suffix);
+void read_group(const electrode_group& group, const std::string& well, time_scale scale, reading& into) {
+  std::vector<channel_id> ids = read_clusters(group, well, into);
+  source file = into.open(group.file(".res"));
   const time_parser parser{file, scale};
   std::vector<tick> times;
   times.reserve(ids.size());
@@ -95,17 +114,25 @@ void read_group(const electrode_group& group, time_scale scale, reading& into) {
 }
 
 void read(source& input, reading& into) {
-  const std::vector<electrode_group> groups = groups_of(input);
+  std::vector<electrode_group> groups = groups_of(input);
   if (groups.empty()) input.fail("found no files called NAME.res.N and NAME.clu.N");
-  const std::string& session = groups[0].session;
+  const std::string session = groups[0].session;
   if (std::ranges::count(groups, session, &electrode_group::session) != std::ssize(groups)) {
     input.fail("this folder holds several sessions; name the .xml file of one");
+  }
+  if (groups.size() > 1 && std::erase_if(groups, [](const electrode_group& each) { return each.number.empty(); }) > 0) {
+    into.warn(
+        "the .res and .clu files without a number are taken for a merger of the numbered ones, and are left out; name "
+        "the .res file to read it alone");
   }
   into.describe(
       fmt::format("times in .res, channels in .clu as GROUP_CLUSTER; {}", counted(groups.size(), "electrode group")));
   const time_scale scale = into.sample_scale(sample_rate_in(session + ".xml", into),
                                              "no .xml file beside them gives acquisitionSystem/samplingRate");
-  for (const electrode_group& group : groups) read_group(group, scale, into);
+  std::vector<std::string> wells(groups.size());
+  std::ranges::transform(groups, wells.begin(), &electrode_group::number);
+  wells = wells_of_groups(std::move(wells), "the files' names", usual_groups::one_culture, into);
+  for (std::size_t i = 0; i < groups.size(); ++i) read_group(groups[i], wells.empty() ? "" : wells[i], scale, into);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from spikemine import _core
-from spikemine._arguments import label
+from spikemine._arguments import choice, label
 from spikemine._errors import InputError
 
 UNITS = ("s", "ms", "us", "ns")
@@ -47,11 +47,15 @@ class Arrays(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def take_apart(source: Any, columns: Mapping[str, Hashable]) -> Arrays:
+def is_sorting(source: Any) -> bool:
+    return hasattr(source, "get_unit_spike_train")
+
+
+def take_apart(source: Any, columns: Mapping[str, Hashable], segment: str, groups: str) -> Arrays:
     if isinstance(source, pd.DataFrame):
         return _from_frame(source, columns)
-    if hasattr(source, "get_unit_spike_train"):
-        return _from_sorting(source)
+    if is_sorting(source):
+        return _from_sorting(source, segment, groups)
     if isinstance(source, Mapping):
         return _from_dict(source)
     if isinstance(source, Iterable) and not isinstance(source, np.ndarray | bytes):
@@ -89,31 +93,91 @@ def _from_pair(times: Any, channels: Any) -> Arrays:
 
 
 def _from_trains(name: str, channels: list[Channel], trains: Iterable[Any]) -> Arrays:
-    if repeated := [each for each, times in Counter(channel.label for channel in channels).items() if times > 1]:
+    if repeated := [each for (each, _), times in Counter(channel[:2] for channel in channels).items() if times > 1]:
         raise InputError(f"{name} has two channels labelled {repeated[0]!r}; give each its own label")
     return Arrays(name, channels, [_part(train, np.array([place], np.int64)) for place, train in enumerate(trains)])
 
 
+def _neo_labels(trains: list[Any]) -> list[str] | None:
+    """The first that tell the trains apart: their names, or the annotations that Neo's readers leave."""
+
+    def annotated(key: str) -> list[Any]:
+        return [train.annotations.get(key) for train in trains]
+
+    for columns in (
+        [[train.name for train in trains]],
+        [annotated("channel_id")],
+        [annotated("channel_id"), annotated("unit_id")],
+        [annotated("unit_id")],
+    ):
+        rows = [["" if value is None else label(value) for value in row] for row in zip(*columns, strict=True)]
+        names = ["_".join(row) for row in rows if all(row)]
+        if len(set(names)) == len(trains):
+            return names
+    return None
+
+
 def _from_neo(trains: list[Any]) -> Arrays:
-    names = [label(train.name) for train in trains if train.name not in (None, "")]
-    if len(set(names)) < len(trains):
-        names = [str(place) for place in range(len(trains))]
-    return _from_trains("the spike trains", [Channel(name) for name in names], trains)
-
-
-def _from_sorting(sorting: Any) -> Arrays:
-    if (segments := sorting.get_num_segments()) != 1:
-        raise InputError(
-            f"the sorting has {segments} segments; pick one with spikeinterface.select_segment_sorting, or join them "
-            "with spikeinterface.concatenate_sortings"
+    names = _neo_labels(trains)
+    doubts = []
+    if names is None and any("channel_id" in train.annotations for train in trains):
+        doubts.append("channel_id does not tell the spike trains apart, so they are numbered; give each a name")
+    if len({id(train.segment) for train in trains if train.segment is not None}) > 1:
+        doubts.append(
+            "the spike trains come from several segments, which are laid over one another if the clock starts again "
+            "with each; read one segment's spiketrains at a time"
         )
+    elif len({round(float(train.t_start.rescale("s")), 6) for train in trains}) > 1:
+        doubts.append(
+            "the spike trains differ in t_start, but rates are over the whole time; keep to the time that all share "
+            "with from_s"
+        )
+    channels = [
+        Channel(name, quality=label(train.annotations.get("quality", "")))
+        for name, train in zip(names or map(str, range(len(trains))), trains, strict=True)
+    ]
+    return _from_trains("the spike trains", channels, trains)._replace(warnings=tuple(doubts))
+
+
+def _chosen_segments(count: int, segment: str) -> list[int]:
+    if segment == "apart" or (not segment and count == 1):
+        return list(range(count))
+    if segment.isdecimal() and int(segment) < count:
+        return [int(segment)]
+    raise InputError(
+        f"the sorting has {count} segment{'s' * (count != 1)}, each with its own clock; pass segment='apart' for a "
+        f"well each, or the number of one from 0 to {count - 1}"
+    )
+
+
+def _from_sorting(sorting: Any, segment: str, groups: str) -> Arrays:
     units = sorting.get_unit_ids()
-    known = [key for key in ("quality", "KSLabel") if key in sorting.get_property_keys()]
-    qualities = [label(each) for each in sorting.get_property(known[0])] if known else [""] * len(units)
-    channels = [Channel(label(unit), quality=quality) for unit, quality in zip(units, qualities, strict=True)]
-    trains = (sorting.get_unit_spike_train(unit, segment_index=0, return_times=True) for unit in units)
+
+    def values_of(*keys: str) -> list[str]:
+        known = [key for key in keys if key in sorting.get_property_keys()]
+        return [label(each) for each in sorting.get_property(known[0])] if known else [""] * len(units)
+
+    in_groups = values_of("group")
+    if groups:
+        choice("groups", groups, ("wells", "together"))
+        if not any(in_groups):
+            raise InputError("groups is for a sorting with the property 'group', which this lacks; leave it out")
+    wells = [group or "none" if groups == "wells" else "" for group in in_groups]
+    doubts = []
+    if not groups and len(set(in_groups)) > 1:
+        doubts.append(
+            f"the sorting's units are in {len(set(in_groups))} groups, which are taken as one culture; pass "
+            "groups='wells' if they are separate ones, or groups='together' if not"
+        )
+    segments = _chosen_segments(sorting.get_num_segments(), segment)
+    channels, trains = [], []
+    for number in segments:
+        for unit, well, quality in zip(units, wells, values_of("quality", "KSLabel"), strict=True):
+            place = well if len(segments) == 1 else f"{well}_{number}" if well else str(number)
+            channels.append(Channel(label(unit), place, quality))
+            trains.append(sorting.get_unit_spike_train(unit, segment_index=number, return_times=True))
     arrays = _from_trains("the sorting", channels, trains)
-    return arrays._replace(parts=[part._replace(unit="s") for part in arrays.parts])
+    return arrays._replace(parts=[part._replace(unit="s") for part in arrays.parts], warnings=tuple(doubts))
 
 
 def _from_frame(frame: pd.DataFrame, chosen: Mapping[str, Hashable]) -> Arrays:
@@ -201,6 +265,16 @@ def _with_one_unit(times: list[Any]) -> Any:
         raise InputError("the times carry units that spikemine cannot read; give them as bare seconds") from None
 
 
+def _from_time_deltas(array: NDArray[Any]) -> tuple[NDArray[Any], str]:
+    """Numbers and their unit. A type such as timedelta64[40us] counts in steps of several."""
+    unit, step = np.datetime_data(array.dtype)
+    if unit not in UNITS:
+        return array / np.timedelta64(1, "s"), "s"
+    counts = array.astype(np.int64)
+    fits = max(int(counts.max(initial=0)), -int(counts.min(initial=0))) * step < 2**63
+    return counts * (step if fits else float(step)), unit
+
+
 def _part(times: Any, places: NDArray[np.int64]) -> Part:
     unit = None
     if isinstance(times, Iterable) and getattr(times, "dtype", np.dtype(object)) == np.dtype(object):
@@ -227,8 +301,7 @@ def _part(times: Any, places: NDArray[np.int64]) -> Part:
     if array.dtype.kind == "m":
         if np.isnat(array).any():
             raise InputError(f"the time at index {np.argmax(np.isnat(array))} is NaT; times must be finite")
-        unit = np.datetime_data(array.dtype)[0]
-        array, unit = (array.astype(np.int64), unit) if unit in UNITS else (array / np.timedelta64(1, "s"), "s")
+        array, unit = _from_time_deltas(array)
     if array.dtype.kind not in "fiu":
         raise InputError(f"the times are of type {array.dtype}, but must be numbers or time deltas")
     if array.dtype.kind == "f":

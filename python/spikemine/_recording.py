@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from spikemine import _core, _plots
-from spikemine._arguments import MOST_32, Labels, choice, labels, real, whole, whole_or_none
-from spikemine._arrays import take_apart
+from spikemine._arguments import MOST_32, Labels, choice, label, labels, real, whole, whole_or_none
+from spikemine._arrays import is_sorting, take_apart
 from spikemine._call import Call, Execution, Progress
 from spikemine._errors import InputError
 
@@ -53,6 +53,19 @@ class Recording:
     def wells(self) -> list[str]:
         """The wells of a plate; none when the recording is one culture."""
         return self._spikes.wells()
+
+    @property
+    def plate_map(self) -> pd.DataFrame:
+        """What the file says of its wells: a row for each, with `well` and then texts such as treatment and dose."""
+        facts: dict[str, dict[str, str]] = {}
+        for well, name, value in self._spikes.plate_map():
+            facts.setdefault(well, {"well": well}).setdefault(name, value)
+        return pd.DataFrame(list(facts.values()) or {"well": []})
+
+    @property
+    def invalid_times(self) -> pd.DataFrame:
+        """A row for each interval that the file marks as invalid or unobserved: start_s and end_s."""
+        return pd.DataFrame(self._spikes.invalid_times(), columns=["start_s", "end_s"], dtype="float64")
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each spike, in order of time: time_s, channel and well."""
@@ -118,6 +131,8 @@ def read(
     sample_rate: float | None = None,
     encoding: str | None = None,
     pool_units: bool = False,
+    segment: str | int | None = None,
+    groups: Literal["wells", "together"] | None = None,
     channels: Labels | None = None,
     exclude_channels: Labels | None = None,
     wells: Labels | None = None,
@@ -135,6 +150,8 @@ def read(
 
     `columns` names those of a table, as {"time": "t", "channel": "cell"}; `format`, `variables`, `encoding` (of
     text) and `pool_units` (an electrode's sorted units stay one train) are for files.
+    Where the clock starts again, `segment` is the trial or recording to read, or "apart" for a well each. `groups` says
+    whether electrode groups are separate cultures. Both are for files and sortings.
     The rest select: by channel, by well, by a sorter's label such as "good" (`units`), and from_s <= time < to_s.
     """
     options = {
@@ -147,6 +164,8 @@ def read(
         "sample_rate": None if sample_rate is None else real("sample_rate", sample_rate),
         "encoding": "" if encoding is None else str(encoding),
         "pool_units": bool(pool_units),
+        "segment": "" if segment is None else label(segment),
+        "groups": "" if groups is None else str(groups),
         "channels": _wanted("channels", channels),
         "exclude_channels": labels(() if exclude_channels is None else exclude_channels),
         "wells": _wanted("wells", wells),
@@ -171,6 +190,8 @@ def read(
             spikes, files = _core.read_file(source, options, call)
             return Recording(spikes, str(Path(source).absolute()), files, call.warnings)
         refuse(["format", "variables", "encoding", "pool_units"], "is for files")
+        if not is_sorting(source):
+            refuse(["segment", "groups"], "is for files and sortings")
         if not isinstance(source, pd.DataFrame):
             refuse(["columns"], "is for files and frames")
         elif columns is not None and not isinstance(columns, Mapping):
@@ -180,12 +201,14 @@ def read(
             if not given(options):
                 return source
             return Recording(source._spikes.select(options, call), source._name, source._files, source._warnings)
-        name, listed, parts, states_wells, doubts = take_apart(source, columns if isinstance(columns, Mapping) else {})
+        name, listed, parts, states_wells, doubts = take_apart(
+            source, columns if isinstance(columns, Mapping) else {}, str(options["segment"]), str(options["groups"])
+        )
         if any(part.unit for part in parts):
             refuse(["time_unit", "sample_rate"], f"is for bare numbers, and the times of {name} have a unit")
         for doubt in doubts:
             call.warn(doubt)
-        spikes = _core.read_arrays(name, listed, parts, states_wells, options, call)
+        spikes = _core.read_arrays(name, listed, parts, states_wells, options | {"segment": "", "groups": ""}, call)
         return Recording(spikes, "Spikes from Python", (), call.warnings)
 
 

@@ -133,15 +133,6 @@ TEST_CASE("Ctrl-C ends a search with status 130 and leaves no file", "[cli]") {
         130);
 }
 
-TEST_CASE("a crash inside HDF5 ends as bad input does", "[cli]") {
-  // The writer gets past its megabytes only once the program is taking them in as HDF5.
-  const outcome result = run_leaving_nothing(
-      R"(mkfifo pipe; spikemine mine - --gap 0:5 --min-count 1 -o out.csv <pipe & exec 3>pipe; rm pipe
-         printf '\x89HDF\r\n\x1a\n' >&3; head -c 8M /dev/zero >&3; kill -SEGV $!; wait $!)");
-  CHECK(result.status == 2);
-  CHECK_THAT(result.err, contains("the HDF5 library failed on this file"));
-}
-
 TEST_CASE("a terminal gets a short table that says what it left out", "[cli]") {
   const outcome result = run_leaving_nothing("script -qec '" + endless_search + "--max-size 2' /dev/null");
   CHECK_THAT(result.out, contains("size  count  episode") && contains("(0,50]") && contains("and 682 more rows"));

@@ -1,58 +1,23 @@
-#include <matio.h>
-
-#include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "test/datasets/fixtures.hpp"
+#include "test/datasets/matlab_fixtures.hpp"
 
 namespace spikemine::test {
 namespace {
-
-std::string reals(const std::vector<double>& values) {
-  return npy("<f8", "(" + std::to_string(values.size()) + ",)", bytes_of(values));
-}
-
-matvar_t* mat_vector(const char* name, std::vector<double> values) {
-  std::array<std::size_t, 2> shape{values.size(), 1};
-  return Mat_VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, 2, shape.data(), values.data(), 0);
-}
-
-matvar_t* mat_cell(const char* name, std::vector<matvar_t*> cells) {
-  std::array<std::size_t, 2> shape{1, cells.size()};
-  return Mat_VarCreate(name, MAT_C_CELL, MAT_T_CELL, 2, shape.data(), static_cast<void*>(cells.data()), 0);
-}
-
-matvar_t* mat_struct(const char* name, const std::vector<matvar_t*>& fields) {
-  std::array<std::size_t, 2> shape{1, 1};
-  std::vector<const char*> names(fields.size());
-  std::ranges::transform(fields, names.begin(), &matvar_t::name);
-  matvar_t* made = Mat_VarCreateStruct(name, 2, shape.data(), names.data(), names.size());
-  for (std::size_t i = 0; i < fields.size(); ++i) Mat_VarSetStructFieldByIndex(made, i, 0, fields[i]);
-  return made;
-}
-
-std::string mat_file(const std::vector<matvar_t*>& variables, mat_ft version = MAT_FT_MAT5,
-                     matio_compression packing = MAT_COMPRESSION_NONE) {
-  const scratch_folder folder;
-  mat_t* file = Mat_CreateVer(folder.path("mat").c_str(), nullptr, version);
-  for (matvar_t* variable : variables) {
-    Mat_VarWrite(file, variable, packing);
-    Mat_VarFree(variable);
-  }
-  Mat_Close(file);
-  return read_file(folder.path("mat"));
-}
 
 TEST_CASE("an .npz file is read when one reading is plain", "[datasets]") {
   const std::string ids = npy("<i8", "(3,)", bytes_of<std::int64_t>({4, 5, 4}));
   const std::string letters = npy("<U2", "(3,)", bytes_of<std::uint32_t>({'4', 0, '5', 0, '4', 0}));
   const std::string file = GENERATE_COPY(
-      zipped({{"times.npy", reals({0.1, 0.2, 0.3})}, {"ids.npy", ids}, {"nodes.npy", reals({4, 5})}}),
-      zipped(
-          {{"t_ms.npy", reals({100, 200, 300})}, {"channel.npy", letters}, {"notes.npy", npy("|O", "(1,)", "pickle")}}),
-      zipped({{"spike_times.npy", reals({3000, 6000, 9000})}, {"spike_clusters.npy", ids}, {"fs.npy", reals({30000})}}),
-      zipped({{"4.npy", reals({0.1, 0.3})}, {"5.npy", reals({0.2, NAN})}}),
+      zipped({{"times.npy", npy_reals({0.1, 0.2, 0.3})}, {"ids.npy", ids}, {"nodes.npy", npy_reals({4, 5})}}),
+      zipped({{"t_ms.npy", npy_reals({100, 200, 300})},
+              {"channel.npy", letters},
+              {"notes.npy", npy("|O", "(1,)", "pickle")}}),
+      zipped({{"spike_times.npy", npy_reals({3000, 6000, 9000})},
+              {"spike_clusters.npy", ids},
+              {"fs.npy", npy_reals({30000})}}),
+      zipped({{"4.npy", npy_reals({0.1, 0.3})}, {"5.npy", npy_reals({0.2, NAN})}}),
       npy("<f8", "(3, 2)", bytes_of<double>({4, 0.1, 5, 0.2, 4, 0.3})),
       npy("<f8", "(3, 2)", bytes_of<double>({0.1, 0.2, 0.3, 4, 5, 4}), true));
   CHECK(open_bytes(file).listing() == "4@0.1 5@0.2 4@0.3");
@@ -60,8 +25,8 @@ TEST_CASE("an .npz file is read when one reading is plain", "[datasets]") {
 }
 
 TEST_CASE("otherwise its variables are listed, to be chosen from", "[datasets]") {
-  const std::string file =
-      zipped({{"a.npy", reals({0.1, 0.2})}, {"b.npy", reals({7, 8})}, {"also.npy", reals({0.3, 0.4, 0.5})}});
+  const std::string file = zipped(
+      {{"a.npy", npy_reals({0.1, 0.2})}, {"b.npy", npy_reals({7, 8})}, {"also.npy", npy_reals({0.3, 0.4, 0.5})}});
   CHECK_THAT(refusal(file), contains("--variable") && contains("\n  a: 2 numbers\n  also: 3 numbers"));
   CHECK(open_bytes(file, {.variables = {"a", "b"}}).listing() == "7@0.1 8@0.2");
   CHECK(open_bytes(file, {.variables = {"a*"}}).labels() == "a also");
@@ -84,27 +49,29 @@ TEST_CASE("positions, waveforms and row numbers in a container are not taken for
   CHECK_THAT(refusal(file), contains("cannot tell which variables hold the spikes"));
   CHECK(open_bytes(mat_file({trains("spikes", {0.1, -8.5, 3.5, 0.2}), trains("ts", {0.5})})).listing() ==
         "1@0.5 2@0.5");
-  CHECK(open_bytes(zipped({{"chanpos.npy", places}, {"u1.npy", reals({0.1, 0.2})}, {"u2.npy", reals({0.3, 0.4})}}))
+  CHECK(open_bytes(
+            zipped({{"chanpos.npy", places}, {"u1.npy", npy_reals({0.1, 0.2})}, {"u2.npy", npy_reals({0.3, 0.4})}}))
             .labels() == "u1 u2");
   CHECK_THAT(refusal(npy("<f8", "(3, 2)", bytes_of<double>({0, 0.1, 1, 0.2, 2, 0.3}))), contains("number the rows"));
   CHECK_THAT(refusal(npy("<f8", "(3, 2)", bytes_of<double>({10, 3.5, 20, 1.5, 30, 0.5}))), contains("--columns"));
-  CHECK_THAT(open_bytes(zipped({{"t.npy", reals({0.1, 0.2, 0.3})}, {"id.npy", reals({0, 1, 2})}})).warnings,
+  CHECK_THAT(open_bytes(zipped({{"t.npy", npy_reals({0.1, 0.2, 0.3})}, {"id.npy", npy_reals({0, 1, 2})}})).warnings,
              contains("each spike has its own"));
 }
 
 TEST_CASE("a container's wells, tetrodes and trials are not lost", "[datasets]") {
   const auto with = [](const std::string& name, const std::string& array) {
-    return open_bytes(zipped({{"times.npy", reals({0.1, 0.2})}, {"unit.npy", reals({7, 7})}, {name + ".npy", array}}));
+    return open_bytes(
+        zipped({{"times.npy", npy_reals({0.1, 0.2})}, {"unit.npy", npy_reals({7, 7})}, {name + ".npy", array}}));
   };
   CHECK(with("well", npy("|S2", "(2,)", "A1B1")).labels() == "A1/7 B1/7");
-  CHECK(with("tetrode", reals({1, 2})).labels() == "1_7 2_7");
-  CHECK_THAT(with("trial", reals({1, 2})).warnings, contains("\"trial\" is not used"));
-  CHECK_THAT(with("wells", reals({1, 2, 3})).warnings, contains("\"wells\" is not used"));
-  CHECK(with("trial", reals({1, 1})).warnings.empty());
+  CHECK(with("tetrode", npy_reals({1, 2})).labels() == "1_7 2_7");
+  CHECK_THAT(with("trial", npy_reals({1, 2})).warnings, contains("\"trial\" is not used"));
+  CHECK_THAT(with("wells", npy_reals({1, 2, 3})).warnings, contains("\"wells\" is not used"));
+  CHECK(with("trial", npy_reals({1, 1})).warnings.empty());
   CHECK(open_bytes(mat_file({mat_cell("spikes", {mat_vector(nullptr, {0.1}), mat_vector(nullptr, {0.2})}),
                              mat_vector("well", {3, 4})}))
             .labels() == "3/1 4/2");
-  CHECK(open_bytes(zipped({{"A1_11.npy", reals({0.1, 0.2})}, {"B1_11.npy", reals({0.3, 0.4})}})).labels() ==
+  CHECK(open_bytes(zipped({{"A1_11.npy", npy_reals({0.1, 0.2})}, {"B1_11.npy", npy_reals({0.3, 0.4})}})).labels() ==
         "A1/A1_11 B1/B1_11");
 }
 
@@ -115,17 +82,18 @@ TEST_CASE("a container's time unit may be in a struct's name or in a text", "[da
   CHECK(in_struct("spikes_ms").listing() == "ch1@0.0015 ch1@0.0025 ch2@0.0035 ch2@0.0045");
   CHECK(in_struct("s").time_unit_from == "assumed");
   CHECK(
-      open_bytes(zipped({{"t.npy", reals({1.5})}, {"ids.npy", reals({4})}, {"time_unit.npy", npy("|S2", "()", "ms")}}))
+      open_bytes(
+          zipped({{"t.npy", npy_reals({1.5})}, {"ids.npy", npy_reals({4})}, {"time_unit.npy", npy("|S2", "()", "ms")}}))
           .listing() == "4@0.0015");
-  CHECK_THAT(refusal(zipped({{"a_ms.npy", reals({1.5})}, {"a_us.npy", reals({1.5})}}), {.variables = {"a*"}}),
+  CHECK_THAT(refusal(zipped({{"a_ms.npy", npy_reals({1.5})}, {"a_us.npy", npy_reals({1.5})}}), {.variables = {"a*"}}),
              contains("another time unit"));
 }
 
 TEST_CASE("two variables that are trains are not taken for times and channels", "[datasets]") {
-  const std::string file = zipped({{"unit_1.npy", reals({100, 300})},
-                                   {"unit_2.npy", reals({200, 400})},
-                                   {"left.npy", reals({0.5})},
-                                   {"right.npy", reals({0.7, 0.9})},
+  const std::string file = zipped({{"unit_1.npy", npy_reals({100, 300})},
+                                   {"unit_2.npy", npy_reals({200, 400})},
+                                   {"left.npy", npy_reals({0.5})},
+                                   {"right.npy", npy_reals({0.7, 0.9})},
                                    {"note.npy", npy("|S2", "(2,)", "nono")}});
   CHECK(open_bytes(file, {.variables = {"unit_1", "unit_2"}, .time_unit = millisecond}).listing() ==
         "unit_1@0.1 unit_2@0.2 unit_1@0.3 unit_2@0.4");
@@ -138,7 +106,7 @@ TEST_CASE("a variable past the size limit matters only if it is needed", "[datas
   const std::string mat = mat_file({mat_vector("raw", zeros), mat_vector("times", {0.1}), mat_vector("ids", {4})},
                                    MAT_FT_MAT5, MAT_COMPRESSION_ZLIB);
   for (const std::string& file :
-       {zipped({{"raw.npy", reals(zeros)}, {"times.npy", reals({0.1})}, {"ids.npy", reals({4})}}), mat}) {
+       {zipped({{"raw.npy", npy_reals(zeros)}, {"times.npy", npy_reals({0.1})}, {"ids.npy", npy_reals({4})}}), mat}) {
     CHECK(open_bytes(file).listing() == "4@0.1");
     CHECK_THAT(refusal<limit_error>(file, {.variables = {"raw"}}), contains("past the limit"));
   }
@@ -196,6 +164,71 @@ TEST_CASE("of two MATLAB cells the user chooses one", "[datasets]") {
   CHECK_THAT(refusal(file), contains("data.before: 2 arrays with 2 numbers"));
   CHECK(open_bytes(file, {.variables = {"data.before"}}).listing() == "1@0.1 2@0.2");
   CHECK(open_bytes(file, {.variables = {"data.asdf"}}).listing() == "1@0.06 1@0.1");
+}
+
+TEST_CASE("a matrix that is padded with zeros has a train in each column, unless it has times and channels",
+          "[datasets]") {
+  const opened padded = open_bytes(mat_file({mat_vector("m", {0, 0.3, 0.4, 0.2, 0, 0, 0, 0, 0}, 3)}));
+  CHECK(padded.listing() == "1@0 2@0.2 1@0.3 1@0.4");
+  CHECK(padded.labels() == "1 2 3");
+  CHECK(open_bytes(mat_file({mat_vector("m", {0.1, 0.2, 0.3, 4, 5, 0}, 2)})).listing() == "4@0.1 5@0.2 0@0.3");
+}
+
+matvar_t* two_trains(const char* name, const std::vector<double>& one, const std::vector<double>& other) {
+  return mat_cell(name, {mat_vector(nullptr, one), mat_vector(nullptr, other)});
+}
+
+TEST_CASE("trains are named by a matrix of characters, and rival names get a warning", "[datasets]") {
+  const mat_ft version = GENERATE(MAT_FT_MAT5, MAT_FT_MAT73);
+  const auto trains = [] { return two_trains("spikes", {0.1}, {0.2}); };
+  CHECK(open_bytes(mat_file({trains(), mat_text("labels", "ax1 ", 2)}, version)).labels() == "a1 x");
+  const auto with_copy = [&](double last) {
+    return open_bytes(
+        mat_file({trains(), mat_vector("channels", {11, 12}), mat_vector("electrodes", {11, last})}, version));
+  };
+  CHECK(with_copy(12).labels() == "11 12");
+  CHECK_THAT(with_copy(13).warnings, contains("could name the trains"));
+}
+
+TEST_CASE("FieldTrip's trials get a warning, or are kept apart", "[datasets]") {
+  const std::string file = mat_file(
+      {mat_struct("spike", {mat_cell("label", {mat_text(nullptr, "u1"), mat_text(nullptr, "u2")}),
+                            two_trains("time", {0.1, 0.2, 0.3}, {0.4}), two_trains("trial", {1, 2, 2}, {2})})});
+  CHECK_THAT(open_bytes(file).warnings, contains("\"spike.trial\" is not used") && contains("--segment apart"));
+  CHECK(open_bytes(file, {.segment = "2"}).listing() == "u1@0.2 u1@0.3 u2@0.4");
+  const opened apart = open_bytes(file, {.segment = "apart"});
+  CHECK(apart.labels() == "1/u1 2/u1 1/u2 2/u2");
+  CHECK(apart.spikes.spike_counts() == std::vector<std::size_t>{1, 2, 0, 1});
+  const std::string columns = zipped({{"times.npy", npy_reals({0.1, 0.2})},
+                                      {"unit.npy", npy_reals({7, 7})},
+                                      {"trial.npy", npy_reals({4, 5})},
+                                      {"shank.npy", npy_reals({1, 2})}});
+  CHECK(open_bytes(columns, {.segment = "5", .groups = "wells"}).listing() == "2_7@0.2");
+}
+
+TEST_CASE("a cell with rows and columns may have trials in either", "[datasets]") {
+  const auto grid = [](const char* name = "spikes") {
+    std::vector<matvar_t*> cells;
+    for (const double time : {0.1, 0.2, 0.3, 0.4, 0.5, 0.6}) cells.push_back(mat_vector(nullptr, {time}));
+    return mat_cell(name, cells, 2);
+  };
+  const mat_ft version = GENERATE(MAT_FT_MAT5, MAT_FT_MAT73);
+  const std::string file = mat_file({grid()}, version);
+  CHECK_THAT(open_bytes(file).warnings, contains("2 rows and 3 columns") && contains("--segment rows"));
+  CHECK(open_bytes(file, {.keep = {.wells = {"2"}}, .segment = "rows"}).listing() == "1@0.2 2@0.4 3@0.6");
+  CHECK(open_bytes(file, {.keep = {.wells = {"2"}}, .segment = "columns"}).listing() == "1@0.3 2@0.4");
+  CHECK_THAT(refusal(file, {.segment = "apart"}), contains("no labels tell"));
+  const std::string nested = mat_file({mat_cell("spikes", {grid(nullptr), grid(nullptr)})}, version);
+  CHECK(open_bytes(nested, {.keep = {.wells = {"1"}}, .segment = "columns"}).labels() == "1/1_1 1/1_2 1/2_1 1/2_2");
+  CHECK(open_bytes(mat_file({grid(), mat_vector("channels", {11, 12})}, version), {.segment = "3"}).listing() ==
+        "11@0.5 12@0.6");
+}
+
+TEST_CASE("a list of variables starts with those that are likely to hold spikes", "[datasets]") {
+  const std::string file = mat_file({mat_vector("gain", {2}), two_trains("other", {0.1, 0.2}, {}),
+                                     two_trains("times", {0.1, 0.2}, {}), two_trains("spikes", {0.1, 0.2}, {})});
+  CHECK_THAT(refusal(file),
+             contains("holds:\n  times: ") && contains("numbers\n  other: 2 arrays with 2 numbers\n  gain"));
 }
 
 TEST_CASE("a MATLAB header that claims a trillion values is refused", "[datasets]") {

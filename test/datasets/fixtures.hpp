@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -42,7 +43,15 @@ std::string bzipped(std::string_view bytes);
 
 /// `type` and `shape` as NumPy writes them: "<f8", "(3,)".
 std::string npy(std::string_view type, std::string_view shape, std::string_view data, bool column_major = false);
+/// One-dimensional arrays.
+std::string npy_reals(const std::vector<double>& values);
+std::string npy_integers(const std::vector<std::int64_t>& values);
 std::string zipped(const std::map<std::string, std::string>& members);
+
+/// An Axion .spk file of version 1 with these entries, each a type and its bytes.
+std::string axion_file(const std::vector<std::pair<int, std::string>>& entries);
+/// The entries of such a file that give the spikes A1_11@0.001 and B2_34@2.
+std::vector<std::pair<int, std::string>> axion_spikes();
 
 /// Builds an HDF5 file in memory. Groups appear as paths need them.
 class hdf5_builder {
@@ -55,7 +64,8 @@ class hdf5_builder {
   hdf5_builder& reals(const std::string& path, const std::vector<double>& values,
                       std::vector<std::uint64_t> shape = {});
   hdf5_builder& singles(const std::string& path, const std::vector<float>& values);
-  hdf5_builder& integers(const std::string& path, const std::vector<std::int64_t>& values);
+  hdf5_builder& integers(const std::string& path, const std::vector<std::int64_t>& values,
+                         std::vector<std::uint64_t> shape = {});
   hdf5_builder& texts(const std::string& path, const std::vector<const char*>& values);
   /// Claims `count` numbers, and stores none.
   hdf5_builder& hollow(const std::string& path, std::uint64_t count);
@@ -63,10 +73,20 @@ class hdf5_builder {
   hdf5_builder& table(const std::string& path, const std::map<std::string, std::vector<const char*>>& texts,
                       const std::map<std::string, std::vector<std::int64_t>>& numbers);
 
+  hdf5_builder& attribute(const std::string& path, const std::string& name, const char* text);
+  /// A dataset of references to the objects at `targets`.
+  hdf5_builder& references(const std::string& path, const std::vector<std::string>& targets);
+  /// `count` numbers in one chunk, which a filter has already made into `packed`.
+  hdf5_builder& filtered(const std::string& path, std::uint64_t count, int filter, std::string_view packed);
+  /// Numbers in gzipped chunks of the shape `chunk`.
+  hdf5_builder& chunked(const std::string& path, const std::vector<double>& values,
+                        const std::vector<std::uint64_t>& shape, const std::vector<std::uint64_t>& chunk);
+
   std::string bytes() const;
 
  private:
-  hdf5_builder& add(const std::string& path, std::int64_t type, std::vector<std::uint64_t> shape, const void* data);
+  hdf5_builder& add(const std::string& path, std::int64_t type, std::vector<std::uint64_t> shape, const void* data,
+                    const std::function<void(std::int64_t)>& set_storage = {});
 
   std::int64_t file_;
   std::int64_t text_type_;

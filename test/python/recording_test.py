@@ -85,6 +85,57 @@ def test_neo_trains_without_distinct_names_are_numbered(names):
     assert list(spikemine.read(trains).channels["channel"]) == ["0", "1"]
 
 
+def test_a_sorting_has_its_segments_and_groups_kept_apart_when_asked():
+    sorting = si.NumpySorting.from_unit_dict([SAMPLES, {"A": np.array([30]), "B": np.array([60])}], 30_000)
+    assert spikemine.read(sorting, segment=0) == spikemine.read(TRAINS)
+    assert list(spikemine.read(sorting, segment="apart").channels["spikes"]) == [3, 1, 2, 1]
+    with pytest.raises(spikemine.InputError, match="property 'group'"):
+        spikemine.read(sorting, segment=0, groups="wells")
+    sorting.set_property("group", [4, 5])
+    with pytest.warns(spikemine.SpikemineWarning, match="2 groups"):
+        assert spikemine.read(sorting, segment=1).wells == []
+    assert spikemine.read(sorting, segment="apart", groups="wells").wells == ["4_0", "4_1", "5_0", "5_1"]
+    with pytest.raises(spikemine.InputError, match="for files and sortings"):
+        spikemine.read(TRAINS, segment=0)
+
+
+def test_neo_trains_are_named_by_their_annotations():
+    def labels_of(*annotations):
+        trains = [neo.SpikeTrain([1, 2], units="s", t_stop=3, **each) for each in annotations]
+        return list(spikemine.read(trains).channels["channel"])
+
+    assert labels_of({"channel_id": 31}, {"channel_id": 0}) == ["0", "31"]
+    assert labels_of({"channel_id": 31, "unit_id": 1}, {"channel_id": 31, "unit_id": 2}) == ["31_1", "31_2"]
+    with pytest.warns(spikemine.SpikemineWarning, match="channel_id"):
+        assert labels_of({"channel_id": 31}, {"channel_id": 31}) == ["0", "1"]
+    with pytest.warns(spikemine.SpikemineWarning, match="t_start"):
+        labels_of({}, {"t_start": 0.5})
+    with pytest.warns(spikemine.SpikemineWarning, match="several segments"):
+        spikemine.read([*neo_segment().spiketrains, *neo_segment().spiketrains])
+
+
+@pytest.mark.parametrize(("step", "seconds"), [("40us", 0.001), ("10ms", 0.25), ("2m", 3000), ("500ps", 13e-9)])
+def test_time_deltas_keep_the_length_of_their_step(step, seconds):
+    frame = spikemine.read({"A": np.array([25], f"timedelta64[{step}]")}).to_frame()
+    assert frame["time_s"].item() == pytest.approx(seconds, abs=1.1e-9)
+
+
+def test_a_recording_has_its_plate_map_and_invalid_times(tmp_path):
+    path = tmp_path / "plate.csv"
+    path.write_text(
+        "time_s,channel,well,not_spike,invalid_until_s,map_key,map_value\n0.5,11,A1,,,,\n0.7,11,B1,,,,\n"
+        "1,,,invalid,1.5,,\n,,A1,plate_map,,dose,10\n,,A1,plate_map,,treatment,TTX\n,,B1,plate_map,,treatment,water\n"
+    )
+    recording = spikemine.read(path)
+    assert recording.plate_map.fillna("").to_numpy().tolist() == [["A1", "10", "TTX"], ["B1", "", "water"]]
+    assert list(recording.plate_map.columns) == ["well", "dose", "treatment"]
+    assert recording.invalid_times.to_dict("list") == {"start_s": [1.0], "end_s": [1.5]}
+    plain = spikemine.read(TRAINS)
+    assert list(plain.plate_map.columns) == ["well"]
+    assert plain.plate_map.empty
+    assert plain.invalid_times.empty
+
+
 def test_labels_are_text_in_natural_order():
     assert list(spikemine.read(([1, 2, 3], np.array([10.0, 2.0, 10.0]))).channels["channel"]) == ["2", "10"]
     assert set(spikemine.read({"06": [1], 6: [2], "é": []}).channels["channel"]) == {"06", "6", "é"}

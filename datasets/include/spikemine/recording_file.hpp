@@ -33,7 +33,7 @@ struct read_options {
   /// "role=column" with the column's name or its number from 1.
   std::vector<std::string> columns;
   /// For MATLAB and NumPy files: the variable of spike trains, or that of times and that of channels; a name may have
-  /// wildcards. For MCS HDF5, the stream.
+  /// wildcards. For MCS HDF5, the stream; for NWB, the table; for SONATA, the populations.
   std::vector<std::string> variables;
   /// What a time of 1 means: `second`, `millisecond`, `microsecond` or 1. Overrides the file.
   std::optional<tick> time_unit;
@@ -44,6 +44,12 @@ struct read_options {
   std::string encoding;
   /// Whether the sorted units of an electrode stay one train. Otherwise each is a channel, labelled CHANNEL_UNIT.
   bool pool_units = false;
+  /// For a file whose clock starts again with each trial, segment or recording: the name of the one to read, or "apart"
+  /// to make a well of each. For a MATLAB cell of units by trials, "rows" or "columns" says which are kept apart.
+  std::string segment;
+  /// For a file that puts its trains in groups, such as shanks or populations: "wells" makes a well of each, and
+  /// "together" one culture of all. Empty: as is usual for the format.
+  std::string groups;
 };
 
 /// A recording, and how its file was understood.

@@ -5,24 +5,21 @@
 
 #include <spikemine/error.hpp>
 
+#include "core/text.hpp"
 #include "datasets/binary/container.hpp"
 #include "datasets/binary/hdf5_file.hpp"
-#include "datasets/format.hpp"
+#include "datasets/binary/opened_file.hpp"
 #include "datasets/limits.hpp"
 #include "datasets/text/encoding.hpp"
 
 namespace spikemine::datasets {
 namespace {
 
-constexpr std::size_t header_bytes = 512;
-
-bool recognises(source& input) {
-  return input.head().substr(std::min(header_bytes, input.head().size())).starts_with("\x89HDF");
-}
+constexpr std::size_t matlab_header_bytes = 512;
 
 class walker {
  public:
-  walker(source& input, reading& into) : file_(input), input_(input), into_(into) {}
+  walker(source& input, reading& into) : file_(input, into.work()), input_(input), into_(into) {}
 
   std::vector<variable> walk() && {
     add_fields("/", {}, 0);
@@ -32,7 +29,7 @@ class walker {
  private:
   void add_fields(const std::string& group, const array_place& place, int depth) {
     for (const std::string& path : file_.children(group)) {
-      const std::string name = path.substr(path.rfind('/') + 1);
+      const std::string name = name_in_group(path);
       if (!name.starts_with('#')) add(path, place.field(as_utf8(name)), depth + 1);
     }
   }
@@ -47,7 +44,11 @@ class walker {
     if (content == hdf5_content::numbers) return found_.add(leaf_at(path, place), place);
     if (content != hdf5_content::references) return found_.add({.other_type = "neither numbers nor text"}, place);
     const std::vector<std::string> cells = file_.references(path);
-    for (std::size_t i = 0; i < cells.size(); ++i) add(cells[i], place.element(i, cells.size()), depth + 1);
+    std::vector<std::uint64_t> shape = file_.shape(path);
+    std::ranges::reverse(shape);
+    if (std::ranges::count(cells, "") > 0)
+      input_.fail(printable(path) + " refers to something that is not there; copy or export the file again");
+    for (std::size_t i = 0; i < cells.size(); ++i) add(cells[i], place.element(i, shape), depth + 1);
   }
 
   stored_array leaf_at(const std::string& path, const array_place& place) {
@@ -68,8 +69,8 @@ class walker {
     if (kind != "char") return leaf;
     std::string text;
     for (const std::int64_t character : as_integers(std::move(leaf.numbers), "a text", input_))
-      append_utf8(text, character);
-    return {.shape = {1}, .texts = {text}};
+      append_utf8(text, character != 0 ? character : ' ');
+    return matlab_text(text, leaf.shape);
   }
 
   void charge(std::uint64_t bytes) {
@@ -85,12 +86,12 @@ class walker {
   std::uint64_t bytes_read_ = 0;
 };
 
-void read(source& input, reading& into) { read_container(walker(input, into).walk(), input, into); }
-
 }  // namespace
 
-format matlab_hdf5_format() {
-  return {.name = "matlab-7.3", .recognises = recognises, .read = read, .takes_columns = true, .takes_variables = true};
+bool is_matlab73(source& input) {
+  return input.head().substr(std::min(matlab_header_bytes, input.head().size())).starts_with("\x89HDF");
 }
+
+std::vector<variable> load_matlab73(source& input, reading& into) { return walker(input, into).walk(); }
 
 }  // namespace spikemine::datasets
