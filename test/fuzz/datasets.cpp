@@ -24,21 +24,30 @@ using namespace spikemine;
 /// One input may be several files, with this between them.
 constexpr std::string_view file_break = "<<>>";
 
-const std::array<std::vector<std::string>, 6> file_names{{
+const std::array<std::vector<std::string>, 10> file_names{{
     {"spikes"},
     {"spikes.gdf"},
     {"params.py", "spike_times.npy", "spike_clusters.npy", "cluster_group.tsv"},
     {"rat.xml", "rat.res.1", "rat.clu.1"},
     {"unit a", "unit b"},
     {"net-9-0.dat", "net-9-1.dat"},
+    {"numpysorting_info.json", "spikes.npy", "properties/group.npy"},
+    {"spikes.times.npy", "spikes.clusters.npy"},
+    {"params.py", "spike_times.npy", "spike_clusters.npy", "cluster_info.tsv", "cluster_si_unit_ids.tsv"},
+    {"rat.xml", "rat.1.res", "rat.1.clu", "rat.res", "rat.clu"},
 }};
 
-const std::array<read_options, 5> option_sets{{
+const std::array<read_options, 10> option_sets{{
     {},
     {.time_unit = millisecond},
     {.sample_rate = 30000},
     {.columns = {"channel", "time"}},
     {.variables = {"a", "b"}},
+    {.variables = {"thr4"}},
+    {.segment = "apart"},
+    {.segment = "1"},
+    {.segment = "rows"},
+    {.groups = "wells"},
 }};
 
 /// Writes the files, and gives the path to read.
@@ -47,6 +56,7 @@ fs::path lay_out(const fs::path& folder, const std::vector<std::string>& names, 
   fs::create_directories(folder);
   for (const std::string& name : names) {
     const std::string_view content = names.size() > 1 ? bytes.substr(0, bytes.find(file_break)) : bytes;
+    fs::create_directories((folder / name).parent_path());
     std::ofstream(folder / name, std::ios::binary) << content;
     bytes.remove_prefix(std::min(content.size() + file_break.size(), bytes.size()));
   }
@@ -56,7 +66,8 @@ fs::path lay_out(const fs::path& folder, const std::vector<std::string>& names, 
 /// The CSV reader turns every line end into '\n', within a label too.
 bool has_return_in_label(const recording& spikes) {
   std::string labels;
-  for (const channel& each : spikes.channels()) labels += each.label + each.quality;
+  for (const channel& each : spikes.channels()) labels += each.label + each.well + each.quality;
+  for (const well_attribute& each : spikes.notes().plate_map) labels += each.value;
   return labels.find('\r') != std::string::npos;
 }
 
