@@ -233,8 +233,8 @@ TEST_CASE("a dataset in a newer layout says which version reads it, and what to 
 TEST_CASE("a large dataset arrives whole, however it is stored", "[datasets]") {
   using shape = std::vector<std::uint64_t>;
   constexpr std::int64_t count = 42'000;
-  const auto [lengths, chunk] =
-      GENERATE(table<shape, shape>({{{count}, {count}}, {{1, count}, {1, 5000}}, {{count / 3, 3}, {1001, 2}}}));
+  const auto [lengths, chunk] = GENERATE(Catch::Generators::table<shape, shape>(
+      {{{count}, {count}}, {{1, count}, {1, 5000}}, {{count / 3, 3}, {1001, 2}}}));
   std::vector<double> times(count);
   std::vector<tick> expected(count);
   for (std::int64_t i = 0; i < count; ++i) {

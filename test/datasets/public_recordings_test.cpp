@@ -36,26 +36,6 @@ TEST_CASE("every public recording has the totals that other tools find", "[datas
   CHECK(rows > 30);
 }
 
-TEST_CASE("the vendors' files have the totals that other readers find", "[datasets][shared]") {
-  const auto [name, variable, channels, spikes, first, last] =
-      GENERATE(table<std::string, std::string, std::uint64_t, std::uint64_t, double, double>({
-          {"formats/axion_Data.spk", "", 217, 36'792, -0.24192, 609.68304},
-          {"studies/mea-nap/NGN2_20230208_P1_DIV14_A2_OutputData.mat", "thr4", 64, 24'941, 0.00544, 599.9592},
-          {"formats/20170124.cell_metrics.cellinfo.mat", "", 2, 121'229, 0.0195, 18402.4101},
-          {"formats/bmtk_spikes.h5", "", 4, 1338, 0.2125, 23.9841},
-          {"formats/libsonata_spikes.h5", "", 9, 15, 0.0001, 0.0013},
-      }));
-  CAPTURE(name);
-  const opened file =
-      open_path(shared_path(name), variable.empty() ? read_options() : read_options{.variables = {variable}});
-  const recording_summary summary = summarise(file.spikes);
-  CHECK(summary.channels == channels);
-  REQUIRE(summary.spikes == spikes);
-  CHECK(std::abs(in_seconds(*summary.first_spike) - first) < 1e-6);
-  CHECK(std::abs(in_seconds(*summary.last_spike) - last) < 1e-6);
-  CHECK(file.warnings.empty());
-}
-
 TEST_CASE("two copies of a public recording agree spike for spike", "[datasets][shared]") {
   const auto [one, other] = GENERATE(table<std::string, std::string>({
       {"eglen-hdf5/Demas2003_P9_CTRL_MY1_1A.h5", "neuroexplorer/P9_CTRL_MY1_1A.txt"},

@@ -1,5 +1,10 @@
+#include <algorithm>
+#include <cmath>
 #include <filesystem>
 
+#include <spikemine/summary.hpp>
+
+#include "core/time_text.hpp"
 #include "test/datasets/fixtures.hpp"
 #include "test/datasets/matlab_fixtures.hpp"
 
@@ -216,6 +221,26 @@ TEST_CASE("Phy's clusters have their curator's labels and SpikeInterface's names
   CHECK_THAT(refused(), contains("overflowed int32"));
   folder.write("spike_times.npy", npy("<u8", "(2,)", bytes_of<std::int64_t>({-12, 500})));
   CHECK_THAT(refused(), contains("negative time that was saved as unsigned"));
+}
+
+TEST_CASE("the vendors' files have the totals that other readers find", "[datasets][shared]") {
+  const auto [name, variable, channels, spikes, first, last] =
+      GENERATE(Catch::Generators::table<std::string, std::string, std::uint64_t, std::uint64_t, double, double>({
+          {"formats/axion_Data.spk", "", 217, 36'792, -0.24192, 609.68304},
+          {"studies/mea-nap/NGN2_20230208_P1_DIV14_A2_OutputData.mat", "thr4", 64, 24'941, 0.00544, 599.9592},
+          {"formats/20170124.cell_metrics.cellinfo.mat", "", 2, 121'229, 0.0195, 18402.4101},
+          {"formats/bmtk_spikes.h5", "", 4, 1338, 0.2125, 23.9841},
+          {"formats/libsonata_spikes.h5", "", 9, 15, 0.0001, 0.0013},
+      }));
+  CAPTURE(name);
+  const opened file =
+      open_path(shared_path(name), variable.empty() ? read_options() : read_options{.variables = {variable}});
+  const recording_summary summary = summarise(file.spikes);
+  CHECK(summary.channels == channels);
+  REQUIRE(summary.spikes == spikes);
+  CHECK(std::abs(in_seconds(*summary.first_spike) - first) < 1e-6);
+  CHECK(std::abs(in_seconds(*summary.last_spike) - last) < 1e-6);
+  CHECK(file.warnings.empty());
 }
 
 }  // namespace
