@@ -74,7 +74,7 @@ class grid_fit {
     for (const tick gap : gaps) {
       const double steps = static_cast<double>(gap) / step;
       if (steps >= up_to_steps + 0.5) continue;
-      const auto multiple = static_cast<int>(steps + 0.5);
+      const auto multiple = static_cast<int>(std::lround(steps));
       ++near_;
       if (multiple == 0 || std::abs(steps - multiple) > tolerance_in_steps) continue;
       ++on_grid_;

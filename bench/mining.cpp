@@ -84,7 +84,7 @@ figure by_removal(mining_lab& lab, const workload& work) {
   return measured;
 }
 
-figure by_device(mining_lab& lab, const workload& work) {
+figure by_processor(mining_lab& lab, const workload& work) {
   figure measured{.title = "The GPU against CPU threads", .x = support, .y = milliseconds};
   for (const workload& each : at_rising_supports(lab, work)) {
     for (backend* device : lab.devices()) {
@@ -160,7 +160,7 @@ constexpr std::array<experiment, 8> experiments{{{"lists", lists_alone},
                                                  {"sizes", by_size},
                                                  {"passes", by_passes},
                                                  {"removal", by_removal},
-                                                 {"devices", by_device},
+                                                 {"devices", by_processor},
                                                  {"length", by_length},
                                                  {"channels", by_channels},
                                                  {"threads", by_threads}}};

@@ -22,7 +22,7 @@ std::vector<snp_workload> chosen_workloads(const std::vector<std::string>& names
   return workloads;
 }
 
-table::cell milliseconds(double seconds) { return seconds > 0 ? table::cell(seconds * 1000) : table::cell(); }
+table::cell in_ms(double seconds) { return seconds > 0 ? table::cell(seconds * 1000) : table::cell(); }
 
 class snp_lab {
  public:
@@ -78,8 +78,8 @@ class snp_lab {
     if (kernel_seconds.size() > 1) kernel_seconds.erase(kernel_seconds.begin());
     const bool timed_whole = work.experiment == "growth" && settings_.time_process;
     rows_.rows.push_back({work.name, std::uint64_t{system.neuron_names().size()}, system.rule_count(), form_name,
-                          device, milliseconds(median(kernel_seconds)), milliseconds(seconds),
-                          milliseconds(timed_whole ? settings_.time_process(work.name, form, on_gpu) : 0),
+                          device, in_ms(median(kernel_seconds)), in_ms(seconds),
+                          in_ms(timed_whole ? settings_.time_process(work.name, form, on_gpu) : 0),
                           cpu_seconds > 0 ? table::cell(cpu_seconds / seconds) : table::cell()});
     return seconds;
   }

@@ -45,7 +45,7 @@ snp_workload sorter(std::string experiment, std::uint32_t n) {
   return sorting(fmt::format("sorter-{}", n), std::move(experiment), "sorter", n, n + 1);
 }
 
-snp_workload life(const std::string& family, std::uint64_t answer) {
+snp_workload life_workload(const std::string& family, std::uint64_t answer) {
   return {family, "run", family, {.size = 2500}, [=](backend& where, const snp::model& system, snp_form) {
             const snp::run_result result = snp::run_on(where, system, {.steps = 100});
             check_answer(checksum(result.spikes) == answer);
@@ -89,8 +89,8 @@ std::vector<snp_workload> snp_workloads() {
           sorter("run", 1000),
           sorter("run", 5000),
           sorting("bitonic", "run", "bitonic", 1U << 14, 309),
-          life("life", 31'525'605'836'182),
-          life("life-shuffled", 31'516'846'331'974),
+          life_workload("life", 31'525'605'836'182),
+          life_workload("life-shuffled", 31'516'846'331'974),
           ring(),
           search("subset-20", "subset-sum-uniform", 20, {150'703'182, 151'736'485, 15'272}),
           search("subset-22", "subset-sum-uniform", 22, {707'095'576, 711'236'657, 53'222}),

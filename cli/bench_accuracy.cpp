@@ -4,7 +4,7 @@
 namespace spikemine::cli {
 namespace {
 
-void run(invocation& call) {
+void run_accuracy(invocation& call) {
   const arguments& args = call.args();
   const bench::accuracy_benchmark settings{.experiments = args.all("experiment"),
                                            .share = *args.integer("percent", 1, 100'000) / 100.0,
@@ -29,7 +29,7 @@ command bench_accuracy_command() {
                       result_options(),
                       execution_options()},
           .example = "spikemine bench accuracy --experiment wiring folder_with_spikes_and_edges",
-          .run = run};
+          .run = run_accuracy};
 }
 
 }  // namespace spikemine::cli

@@ -30,7 +30,7 @@ void write_occurrences(output_file& out, const recording& spikes, std::span<cons
   }
 }
 
-void run(invocation& call) {
+void run_count(invocation& call) {
   const execution where = call.where();
   const auto occurrences_path = call.args().text("occurrences");
   output_file* const occurrences_file = occurrences_path ? &call.create(*occurrences_path) : nullptr;
@@ -71,7 +71,7 @@ command count_command() {
                       execution_options(),
                       input_options()},
           .example = "spikemine count sym26.csv 'A (0,5] B (0,5] C' --occurrences abc.csv",
-          .run = run};
+          .run = run_count};
 }
 
 }  // namespace spikemine::cli

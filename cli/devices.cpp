@@ -10,7 +10,7 @@
 namespace spikemine::cli {
 namespace {
 
-void run(invocation& call) {
+void run_devices(invocation& call) {
   table devices{{"device", "name", "processors", "architecture", "memory_mib"}};
   devices.rows.push_back({"cpu", processor_name(), std::uint64_t{usable_cores()}, "", free_host_memory() >> 20});
   std::string problem;
@@ -33,7 +33,7 @@ command devices_command() {
           .summary = "List the CPU and the GPUs that spikemine can use",
           .options = {result_options()},
           .example = "spikemine devices",
-          .run = run};
+          .run = run_devices};
 }
 
 }  // namespace spikemine::cli

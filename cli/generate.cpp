@@ -55,7 +55,7 @@ std::optional<std::string> planted_path(const arguments& args) {
   return fs::path(output).replace_extension(".planted.json").string();
 }
 
-void run(invocation& call) {
+void run_recording_generate(invocation& call) {
   const std::string& kind = call.args().operands()[0];
   const std::uint64_t seed = *call.args().integer("seed");
   const synthetic_recording made = generate(kind, seed, call.args());
@@ -79,7 +79,7 @@ command generate_command() {
                        {"duration", "TIME", "the culture's length, such as 600 (seconds) or 2h (default: 30min)"},
                        {"output", "FILE", "write the CSV here, and what was planted to NAME.planted.json beside it"}}},
           .example = "spikemine generate culture --seed 1 -o culture.csv",
-          .run = run};
+          .run = run_recording_generate};
 }
 
 }  // namespace spikemine::cli

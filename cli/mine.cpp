@@ -49,7 +49,7 @@ std::vector<std::size_t> best_of_each_size(const std::vector<level_report>& leve
   return shown;
 }
 
-void run(invocation& call) {
+void run_mine(invocation& call) {
   const mining_options options = read_mine_options(call.args());
   const execution where = call.where();
   const recording spikes = read_input(call, call.args().operands()[0]);
@@ -91,7 +91,7 @@ command mine_command() {
       .operands = {"RECORDING"},
       .options = {search_options(""), engine_options, result_options(), sharing_execution_options(), input_options()},
       .example = "spikemine mine culture.csv --gap 0:5 --min-count 200 -o episodes.csv",
-      .run = run};
+      .run = run_mine};
 }
 
 }  // namespace spikemine::cli

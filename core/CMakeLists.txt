@@ -14,7 +14,7 @@ if(SPIKEMINE_PORTABLE)
 std::string (*spikemine_vformat)(fmt::string_view, fmt::format_args) = fmt::vformat;
 ]])
   target_sources(spikemine_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/fmt_library.cpp)
-  set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/fmt_library.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  spikemine_compile_alone(${CMAKE_CURRENT_BINARY_DIR}/fmt_library.cpp)
   target_compile_definitions(spikemine_core PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_COMPILE_DEFINITIONS>)
   target_include_directories(spikemine_core SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 else()

@@ -4,4 +4,4 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 spikemine_layer(mining)
 target_link_libraries(spikemine_mining PUBLIC spikemine_core)
 target_include_directories(spikemine_mining SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
-set_property(SOURCE lists/tile_kernels.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)  # Highway sets its own targets
+spikemine_compile_alone(lists/tile_kernels.cpp)

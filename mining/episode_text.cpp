@@ -65,7 +65,7 @@ gap_window take_gap(std::string_view& rest, std::string_view whole) {
 /// The channels with this label: one for each well that has it.
 std::span<const channel> channels_labelled(const std::string& label, const recording& spikes, std::string_view whole) {
   const auto found = std::ranges::equal_range(spikes.channels(), label, natural_less, &channel::label);
-  if (!found.empty()) return found;
+  if (!found.empty()) return {found.begin(), found.end()};
   if (label.find_first_of("(, ") != npos) refuse(whole, fmt::format("names {}, which is no channel", in_quotes(label)));
   std::vector<std::string> known;
   for (const channel& each : spikes.channels()) {

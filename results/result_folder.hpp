@@ -18,7 +18,7 @@ namespace spikemine::results {
 std::vector<std::string> result_names(const analysis_options& options = {});
 
 /// `save_results` on threads that are already there. It completes the `record`, writes it last and gives it.
-run_record write_folder(job& host, const folder_lock& folder, const analysis_result& result, const provenance& origin,
+run_record write_folder(job& host, const folder_lock& locked, const analysis_result& result, const provenance& origin,
                         run_record record = {}, double read_seconds = 0);
 
 /// The record in `folder`, if that also has every file of an analysis with these options.

@@ -16,7 +16,9 @@ if grep -qsx ID=debian /etc/os-release; then
 fi
 mpi_packages=(openmpi-bin libopenmpi-dev)
 python_packages=(python3-dev python3-venv)
-lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
+# Debian 12 has these. From version 22, clang-tidy passes over system headers, which halves its time.
+lint_packages=(git clang-22 clang-format-22 clang-tidy-22 eslint shellcheck)
+sanitize_packages=(clang-22 libclang-rt-22-dev)
 
 install_missing() {
   if ! command -v apt-get >/dev/null; then

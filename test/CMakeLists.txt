@@ -8,6 +8,10 @@ foreach(source ${fuzzers})
   if(SPIKEMINE_FUZZ)
     add_executable(fuzz-${layer} ${source})
     target_link_options(fuzz-${layer} PRIVATE -fsanitize=fuzzer)
+    # What it finds goes into the first folder, and the seeds stay as they are.
+    set(found ${CMAKE_CURRENT_BINARY_DIR}/corpus/${layer})
+    add_test(NAME fuzz-${layer} COMMAND sh -c [[rm -rf "$1" && mkdir -p "$1" && "$0" -seed=1 -runs=4000 -max_len=3000 "$@"]]
+      $<TARGET_FILE:fuzz-${layer}> ${found} ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/corpus/${layer})
   else()
     add_library(fuzz-${layer} OBJECT EXCLUDE_FROM_ALL ${source})
   endif()
@@ -26,7 +30,7 @@ target_compile_definitions(spikemine-tests PRIVATE CATCH2_MAJOR=${Catch2_VERSION
 # Test code takes far longer to optimise than to run.
 target_compile_options(spikemine-tests PRIVATE -O0)
 target_precompile_headers(spikemine-tests PRIVATE support/test.hpp)
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+spikemine_compile_alone(support/main.cpp)
 
 # Each test case is tagged with its folder, as [mining]. One that is also tagged [backend] runs again on the GPU, and one
 # tagged [gpu] only there. [shared] ones read the reference material beside the checkout.

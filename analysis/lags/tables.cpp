@@ -9,11 +9,10 @@ namespace spikemine::analysis {
 namespace {
 
 template <class Finding>
-field<row_of<Finding>> log10_p_field(std::string meaning) {
-  return {
-      .name = "log10_p", .title = "log₁₀ p", .meaning = std::move(meaning), .value = [](const row_of<Finding>& row) {
-        return rounded(row->log10_p, 2);
-      }};
+field<row_of<Finding>> log10_p_field(const char* meaning) {
+  return {.name = "log10_p", .title = "log₁₀ p", .meaning = meaning, .value = [](const row_of<Finding>& row) {
+            return rounded(row->log10_p, 2);
+          }};
 }
 
 std::string with_spaces(std::span<const double> numbers) {

@@ -56,13 +56,13 @@ board random_board(int side, std::uint64_t seed) {
   return game;
 }
 
-struct timing {
+struct method_timing {
   double kernel_seconds;
   double compute_seconds;
 };
 
 /// The first method to be timed sets `agreed`.
-timing time_method(const method& way, const life_benchmark& settings, std::optional<board>& agreed) {
+method_timing time_method(const method& way, const life_benchmark& settings, std::optional<board>& agreed) {
   std::vector<double> kernel_seconds;
   const auto play_once = [&] {
     const life::outcome result = way.play(settings.generations);
@@ -81,12 +81,12 @@ void add_rows(table& rows, int side, const life_benchmark& settings, backend& cp
   const board start = random_board(side, settings.seed);
   const double updates = static_cast<double>(start.cells.size()) * settings.generations;
   std::optional<board> agreed;
-  std::optional<timing> loops;
+  std::optional<method_timing> loops;
   for (const method& way : methods_for(start, cpu, gpu)) {
     const std::string what = fmt::format("{0} on the {1} at {2} x {2}", way.name, device_of(way), side);
     voice.progress(what);
     try {
-      const timing took = time_method(way, settings, agreed);
+      const method_timing took = time_method(way, settings, agreed);
       if (!loops) loops = took;
       rows.rows.push_back({std::int64_t{side}, way.name, device_of(way), 1000 * took.kernel_seconds,
                            1000 * took.compute_seconds, updates / took.kernel_seconds,

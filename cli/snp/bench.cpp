@@ -36,7 +36,7 @@ double time_process(const arguments& args, const std::string& workload, bench::s
   return watch.seconds();
 }
 
-void run(invocation& call) {
+void run_snp_bench(invocation& call) {
   const arguments& args = call.args();
   if (const auto form = args.text("once")) {
     if (args.all("workload").size() != 1) throw input_error("--once needs one --workload");
@@ -64,7 +64,7 @@ command bench_snp_command() {
                       result_options(),
                       execution_options()},
           .example = "spikemine bench snp --workload growth --workload subset-20",
-          .run = run};
+          .run = run_snp_bench};
 }
 
 }  // namespace spikemine::cli

@@ -78,7 +78,7 @@ void write_dense(invocation& call, const snp::model& system, const snp::transiti
   call.out().write(asks_for(call.args(), "csv") ? to_csv(shown) : to_text(shown));
 }
 
-void run(invocation& call) {
+void run_matrix(invocation& call) {
   const snp::model system = read_model(call);
   const snp::transition_matrix matrix = snp::matrix(system, call.where());
   call.computed({.device = "cpu"});
@@ -101,7 +101,7 @@ command snp_matrix_command() {
                    {"output", "FILE", "write the matrix here instead of to standard output"}},
                   host_options()},
       .example = "spikemine snp matrix pi1.M",
-      .run = run};
+      .run = run_matrix};
 }
 
 }  // namespace spikemine::cli

@@ -142,7 +142,7 @@ void replay(invocation& call, const std::string& path) {
                         witness.claim.empty() ? "" : " that meets " + in_quotes(witness.claim)));
 }
 
-void run(invocation& call) {
+void run_snp(invocation& call) {
   const arguments& args = call.args();
   refuse_together(args, "runs", {"trace", "spikes", "replay"});
   refuse_together(args, "replay", {"steps", "seed", "spikes"});
@@ -170,7 +170,7 @@ command snp_run_command() {
                       result_options(),
                       execution_options()},
           .example = "spikemine snp run adder.json --input in1=1101 --input in2=111 --trace",
-          .run = run};
+          .run = run_snp};
 }
 
 }  // namespace spikemine::cli

@@ -8,7 +8,7 @@
 namespace spikemine::gpu {
 namespace {
 
-constexpr unsigned block_size = 128;
+constexpr unsigned scan_block_size = 128;
 
 /// Spikes times automata in one launch, about a third of a second's worth, so that a stop is noticed soon.
 constexpr double most_visits_per_launch = 4e11;
@@ -49,7 +49,7 @@ __global__ void index_for_scan(std::span<const tick> times, std::span<const gap_
 
 /// PTPE: a thread owns one episode.
 template <scan_pass Pass, int Size>
-__global__ void __launch_bounds__(block_size) ptpe(scan_work work) {
+__global__ void __launch_bounds__(scan_block_size) ptpe(scan_work work) {
   const std::uint32_t episode = thread_index();
   if (episode >= work.episodes) return;
   work.rings.slots += episode;
@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(block_size) ptpe(scan_work work) {
 
 /// MTPE: a thread owns one episode in one segment. A warp shares the segment, so that it reads each spike once.
 template <scan_pass Pass, int Size>
-__global__ void __launch_bounds__(block_size) mtpe(scan_work work, merge_round round) {
+__global__ void __launch_bounds__(scan_block_size) mtpe(scan_work work, merge_round round) {
   const std::uint32_t episode = thread_index();
   if (episode >= work.episodes) return;
   const std::size_t automaton = std::size_t{blockIdx.y} * work.episodes + episode;
@@ -165,7 +165,7 @@ class gpu_scanner final : public scanner {
                          counts.data()};
     const scan_kernels kernels = pass == scan_pass::exact ? kernels_for<scan_pass::exact>(episodes.episode_size)
                                                           : kernels_for<scan_pass::relaxed>(episodes.episode_size);
-    grid shape = grid_for(episodes.size(), block_size);
+    grid shape = grid_for(episodes.size(), scan_block_size);
     if (segments.size() == 1) {
       launch("counting with PTPE", kernels.one_thread, shape, on_.queue(), work);
       return counts.to_host();

@@ -11,7 +11,7 @@ namespace {
 /// Within the pool's first reservation; growing the pool takes longer than a few more rounds of kernels.
 constexpr std::uint64_t largest_arena = first_reservation / 4 * 3;
 
-constexpr unsigned block_size = 512;
+constexpr unsigned list_block_size = 512;
 constexpr int rows_per_thread = 4;
 
 struct list_order {
@@ -31,10 +31,10 @@ __global__ void list_channels(list_index_view index, list_view* lists) {
 
 /// A block owns one list. A thread takes a few neighbouring spikes of the last channel, and finds the entry that each
 /// inherits from: the last before the end of its window, if that lies in the window.
-__global__ void __launch_bounds__(block_size)
+__global__ void __launch_bounds__(list_block_size)
     extend_lists(list_index_view index, const list_order* orders, const list_view* prefixes, list_entry* arena,
                  list_view* lists) {
-  using block_scan = cub::BlockScan<std::int32_t, block_size, cub::BLOCK_SCAN_WARP_SCANS>;
+  using block_scan = cub::BlockScan<std::int32_t, list_block_size, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ block_scan::TempStorage scratch;
   const list_order order = orders[blockIdx.x];
   const list_view parent = prefixes[order.prefix];
@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(block_size)
   list_entry* list = arena + order.offset;
 
   std::int32_t size = 0;
-  for (std::int64_t base = 0; base < row_count; base += block_size * rows_per_thread) {
+  for (std::int64_t base = 0; base < row_count; base += list_block_size * rows_per_thread) {
     const std::int64_t row = base + threadIdx.x * rows_per_thread;
     spike_index starts[rows_per_thread];
     std::int32_t kept = 0;
@@ -113,7 +113,7 @@ std::size_t stored_lists::build_for(std::span<const family> families) {
   arena_ = device_buffer<list_entry>(used, on_);
   for (std::size_t level = 1; level < levels_.size(); ++level) {
     const device_buffer<list_order> uploaded(orders[level], on_);
-    launch("building occurrence lists", extend_lists, {uploaded.size(), block_size}, on_.queue(), index_.view(),
+    launch("building occurrence lists", extend_lists, {uploaded.size(), list_block_size}, on_.queue(), index_.view(),
            uploaded.data(), levels_[level - 1].data(), arena_.data(), levels_[level].data());
   }
   return taken;

@@ -50,14 +50,14 @@ __global__ void fill_table(list_index_view index, table_view<Cell> table) {
 
 /// Holds the kernel below to 40 registers, except on Turing, which has room for fewer threads.
 #if __CUDA_ARCH__ == 750
-constexpr int resident_blocks = 8;
+constexpr int blocks_per_multiprocessor = 8;
 #else
-constexpr int resident_blocks = 12;
+constexpr int blocks_per_multiprocessor = 12;
 #endif
 
 /// A warp owns one task, and a lane one candidate; the last lane counts the stem itself.
 template <class Cell>
-__global__ void __launch_bounds__(warps_per_block* warp_size, resident_blocks)
+__global__ void __launch_bounds__(warps_per_block* warp_size, blocks_per_multiprocessor)
     count_with_table(list_work work, table_view<Cell> table) {
   constexpr unsigned own_lane = warp_size - 1;
   constexpr unsigned loads_in_flight = 8;

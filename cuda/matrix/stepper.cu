@@ -12,7 +12,7 @@ namespace {
 
 using namespace snp;
 
-constexpr unsigned block_size = 512;
+constexpr unsigned step_block_size = 512;
 
 /// A source with more synapses than this leaves its change to the whole block.
 constexpr std::uint32_t most_synapses_alone = 32;
@@ -26,7 +26,7 @@ struct broadcast {
 /// One block's broadcasts of one step.
 struct broadcast_queue {
   unsigned size;
-  broadcast waiting[block_size];
+  broadcast waiting[step_block_size];
 };
 
 /// Adds a change to the inflows of every `stride`-th target.
@@ -44,8 +44,8 @@ __device__ void push_or_queue(const system_view& system, source_id source, spike
                               spike_count* changes) {
   const broadcast sent{system.synapse_starts[source], system.synapse_starts[source + 1], change};
   const unsigned place =
-      sent.last_synapse - sent.first_synapse > most_synapses_alone ? atomicAdd(&queue.size, 1) : block_size;
-  if (place < block_size) {
+      sent.last_synapse - sent.first_synapse > most_synapses_alone ? atomicAdd(&queue.size, 1) : step_block_size;
+  if (place < step_block_size) {
     queue.waiting[place] = sent;
   } else {
     push(system, sent, 0, 1, changes);
@@ -54,9 +54,9 @@ __device__ void push_or_queue(const system_view& system, source_id source, spike
 
 /// A warp takes each broadcast if there are enough to go round, and otherwise the block does.
 __device__ void push_queued(const system_view& system, const broadcast_queue& queue, spike_count* changes) {
-  const unsigned size = min(queue.size, block_size);
-  const unsigned team = size >= block_size / warp_size ? warp_size : block_size;
-  for (unsigned i = threadIdx.x / team; i < size; i += block_size / team) {
+  const unsigned size = min(queue.size, step_block_size);
+  const unsigned team = size >= step_block_size / warp_size ? warp_size : step_block_size;
+  for (unsigned i = threadIdx.x / team; i < size; i += step_block_size / team) {
     push(system, queue.waiting[i], threadIdx.x % team, team, changes);
   }
 }
@@ -83,7 +83,7 @@ __global__ void __maxnreg__(40)
     __syncthreads();
 
     unsigned all_statuses = 0;
-    for (source_id source = thread_index(); source < sources; source += gridDim.x * block_size) {
+    for (source_id source = thread_index(); source < sources; source += gridDim.x * step_block_size) {
       const spike_count change = arrived[source];
       std::uint8_t status = run.statuses[source];
       if (change != 0 || (status & awake) != 0) {
@@ -122,8 +122,8 @@ class gpu_stepper final : public stepper {
         device_(on),
         changes_(2 * std::size_t{run.system.source_count()}, on),
         totals_(std::array{run_totals{}}, on),
-        blocks_(std::min<std::size_t>(divide_up(run.system.source_count(), block_size),
-                                      resident_blocks(take_steps, block_size, 0, on))) {
+        blocks_(std::min<std::size_t>(divide_up(run.system.source_count(), step_block_size),
+                                      resident_blocks(take_steps, step_block_size, 0, on))) {
     changes_.zero();
     launch("starting a run", reset, grid_for(run.system.source_count()), on.queue(), run);
   }
@@ -133,7 +133,7 @@ class gpu_stepper final : public stepper {
     run_totals* totals = totals_.data();
     std::array<void*, 5> arguments{&run_, static_cast<void*>(&changes), static_cast<void*>(&totals), &first_step,
                                    &steps};
-    check(cudaLaunchCooperativeKernel(take_steps, blocks_, block_size, arguments.data(), 0, device_.queue().get()),
+    check(cudaLaunchCooperativeKernel(take_steps, blocks_, step_block_size, arguments.data(), 0, device_.queue().get()),
           "taking steps");
     return totals_.to_host()[0];
   }

@@ -126,11 +126,12 @@ def analyze(
 ) -> Analysis:
     """Each well's measures, its significant sequences, its network and its suspected artefacts.
 
-    The keywords are the options of `spikemine analyze`, which docs/analyze-reference.md lists. `only` chooses the steps.
+    The keywords are the options of `spikemine analyze`, which docs/analyze-reference.md lists.
     """
     options = {name: plain_value(name, value) for name, value in locals().items() if name in DEFAULTS}
     texts = {name: str(value) for name, value in options.items() if value is not None}
     excluded = options["exclude_times_s"] = intervals("exclude_times_s", exclude_times_s, "[(10, 10.25)]")
+    keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
     with Call(how) as call:
         recording = as_recording(recording, how)
         about = {
@@ -138,6 +139,6 @@ def analyze(
             "files": recording._files,
             "warnings": recording._warnings,
             "options_json": json.dumps(options, default=str),
-            "command": f"spikemine.analyze(recording, {', '.join(f'{key}={value!r}' for key, value in options.items())})",
+            "command": f"spikemine.analyze(recording, {keywords})",
         }
         return Analysis(_core.analyze(recording._spikes, texts, excluded, about, call), how)

@@ -29,10 +29,6 @@ if(SPIKEMINE_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
-if(SPIKEMINE_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
-endif()
-
 if(SPIKEMINE_PORTABLE)
   set(Boost_USE_STATIC_LIBS ON)
   set(HDF5_USE_STATIC_LIBRARIES ON)

@@ -66,7 +66,7 @@ TEST_CASE("text as people save it reads as the clean file does", "[datasets]") {
 }
 
 TEST_CASE("a row that cannot be read is refused by its line", "[datasets]") {
-  const auto [text, message] = GENERATE(table<std::string, std::string>({
+  const auto [text, message] = GENERATE(Catch::Generators::table<std::string, std::string>({
       {"0.5 1\nabc 2\n0.7 1\n", "spikes:2: the time \"abc\" is not a number"},
       {"0.x 2\n0.5 1\n0.7 1\n", "spikes:1: the time \"0.x\" is not a number"},
       {"time,channel\r\n0.5,A\r\n\r\nNaN,B\r\n", "spikes:4: the time \"NaN\""},

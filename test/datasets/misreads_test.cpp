@@ -28,7 +28,7 @@ TEST_CASE("amplitudes are not taken for times or channels", "[datasets]") {
   CHECK(open_bytes("onset,ch,Amplitude (uV)\n100,4,1.5\n200,5,2.5\n", {.sample_rate = 1000}).listing() ==
         "4@0.1 5@0.2");
   CHECK(open_bytes("0.1,-53,4\n0.2,-61,5\n0.3,-53,4\n").listing() == "4@0.1 5@0.2 4@0.3");
-  const auto [text, message] = GENERATE(table<std::string, std::string>({
+  const auto [text, message] = GENERATE(Catch::Generators::table<std::string, std::string>({
       {"time,amplitude\n0.1,53\n0.2,61\n", "is the channel, as \"amplitude\" names something else"},
       {"peak,channel\n0.1,4\n0.2,5\n", "is the time, as \"peak\" names something else"},
       {"0.1,-53\n0.2,-61\n0.3,-40\n", "is the channel"},
@@ -129,7 +129,7 @@ TEST_CASE("a first row that may be a title or a spike is reported", "[datasets]"
 }
 
 TEST_CASE("thousands marks are not taken for decimals", "[datasets]") {
-  const auto [rows, warns] = GENERATE(table<std::string, bool>({
+  const auto [rows, warns] = GENERATE(Catch::Generators::table<std::string, bool>({
       {",channel\n\"1,234\",A\n\"12,345\",A\n", true},
       {"\tchannel\n987\tA\n1,234\tA\n12,345\tA\n", true},
       {";channel\n987;A\n1.234;A\n12.345;A\n", true},
@@ -145,7 +145,7 @@ TEST_CASE("thousands marks are not taken for decimals", "[datasets]") {
 }
 
 TEST_CASE("ordinary columns of trains are recognised", "[datasets]") {
-  const auto [text, listing] = GENERATE(table<std::string, std::string>({
+  const auto [text, listing] = GENERATE(Catch::Generators::table<std::string, std::string>({
       {"Q,R,S,T\n0.1,0.2,0.3,0.4\n", "Q@0.1 R@0.2 S@0.3 T@0.4"},
       {"12,13a\n0.1,0.2\n", "12@0.1 13a@0.2"},
       {"12,13\n0.1,2\n0.3,2.5\n", "12@0.1 12@0.3 13@2 13@2.5"},

@@ -48,7 +48,7 @@ TEST_CASE("a layout's separator is the one of its header, whatever its cells hol
 TEST_CASE("a row of a layout that is ambiguous for its number of cells is refused", "[datasets]") {
   const std::string start = "recording,group,dose\na,drug,10\n";
   CHECK(layout_in(start + "b,control\nc,drug\nd,5,\ne\n").rows.size() == 5);
-  const auto [text, message] = GENERATE_COPY(table<std::string, std::string>({
+  const auto [text, message] = GENERATE_COPY(Catch::Generators::table<std::string, std::string>({
       {start + "b,30\n", "layout:3: this row has 2 cells where 3"},
       {start + "b,drug,0,5\n", "layout:3: this row has 4 cells where 3"},
       {"recording,well,group\na,A1,drug\nb,control\n", "layout:3: this row has 2 cells"},
@@ -94,7 +94,7 @@ TEST_CASE("an interval keeps its recording and well, and other columns that coul
 }
 
 TEST_CASE("intervals in doubt are refused, and never taken from the first two columns", "[datasets]") {
-  const auto [text, message] = GENERATE(table<std::string, std::string>({
+  const auto [text, message] = GENERATE(Catch::Generators::table<std::string, std::string>({
       {"trial,when\n1,10\n2,20\n", "times:1: cannot tell the start and the end among \"trial\", \"when\""},
       {"trial,start\n1,10\n", "times:1: cannot tell the start and the end"},
       {"1,10.0,10.5\n", "times:1: this row has 3 cells where 2"},

@@ -40,7 +40,8 @@ TEST_CASE("text is decoded as --encoding says, and a guess at a name is reported
 }
 
 TEST_CASE("a character may lie across two blocks of a long text", "[datasets]") {
-  const auto [encoding, label] = GENERATE(table<std::string, std::string>({{"", "テ"}, {"shift_jis", "\x83\x65"}}));
+  const auto [encoding, label] =
+      GENERATE(Catch::Generators::table<std::string, std::string>({{"", "テ"}, {"shift_jis", "\x83\x65"}}));
   std::string text;
   for (int row = 0; row < 30'000; ++row) text += fmt::format("{0}.5,{1}{1}{1}\n", row % 17, label);
   const opened file = open_bytes(text, {.encoding = encoding});
@@ -133,7 +134,7 @@ TEST_CASE("a Multiwell export has its labels, wells and doses", "[datasets]") {
 }
 
 TEST_CASE("an export without spikes is refused by name, and passed over in a batch", "[datasets]") {
-  const auto [text, what] = GENERATE(table<std::string, std::string>({
+  const auto [text, what] = GENERATE(Catch::Generators::table<std::string, std::string>({
       {"Interval Start (S),Interval End (S),,A1,,A1_11,A1_12\n0.0,1.0,,3,,1,2\n", "Axion's spike counts"},
       {"Investigator,,Interval Start (S),Interval End (S),,A1\nDescription,,0.0,1.0,,3\n", "Axion's spike counts"},
       {"Investigator,,Time (s),Well,Size (spikes),Duration (s)\n,,0.5,A1,40,0.2\n", "Axion burst list"},

@@ -36,7 +36,7 @@ const std::map<std::string, std::string> one_system{
     {"a.in", "2\n2\n50\n3 0\n1 1\n0\n1 a2 2 1 1\n0 a* 1 1 0\n"},
     {"a.txt", "2\n2\n3 0\n1 a+ 1 1 0\n2 a^2 2 1 1\nx\ny\n-1\n2 \n-1 \n"}};
 
-std::string replaced(std::string text, const std::string& from, const std::string& to) {
+std::string with_text(std::string text, const std::string& from, const std::string& to) {
   for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);
   }
@@ -86,7 +86,7 @@ std::string alias_bomb() {
 TEST_CASE("every format gives the same system, however the file was saved", "[snp]") {
   const scratch_folder folder;
   for (const auto& [name, text] : one_system) {
-    for (const std::string& saved : {text, "\xef\xbb\xbf" + replaced(text, "\n", "\r\n"), as_utf16(text)}) {
+    for (const std::string& saved : {text, "\xef\xbb\xbf" + with_text(text, "\n", "\r\n"), as_utf16(text)}) {
       CAPTURE(saved);
       snp::model system = snp::read_model(folder.write(name, saved));
       system.set_outputs(system.neuron_names().last(1));
@@ -208,8 +208,8 @@ TEST_CASE("an unknown key of WebSnapse is warned of once", "[snp]") {
 
 TEST_CASE("no public WebSnapse model has an unknown key", "[snp][shared]") {
   int read = 0;
-  for (const std::string folder : {"websnapse-json", "websnapse-yaml", "websnapse-xml"}) {
-    for (const auto& file : std::filesystem::directory_iterator(shared_path("snp-models/" + folder))) {
+  for (const char* folder : {"websnapse-json", "websnapse-yaml", "websnapse-xml"}) {
+    for (const auto& file : std::filesystem::directory_iterator(shared_path(std::string("snp-models/") + folder))) {
       if (file.path().filename() == "adder_empty.json") continue;  // its synapses name neurons that it lacks
       const auto check = [](std::string_view warning) { CHECK_THAT(std::string(warning), !contains("unknown key")); };
       snp::read_model(file.path(), {}, {.threads = 1, .on_warning = check});
