@@ -204,7 +204,7 @@ tick grid_of(std::span<const tick> times, tick plate_grid) {
 
 std::optional<coarse_digits> coarse_digits_in(std::span<const tick> times, tick finest_delay) {
   bool is_first = true;
-  for (tick from = 0, to = second; from < max_time / 10; from = to, to *= 10) {
+  for (tick from = 0, to = second; to < max_time / 10; from = to, to *= 10) {
     const std::span decade(std::ranges::lower_bound(times, from), std::ranges::lower_bound(times, to));
     tick resolution = 1000 * second;
     std::size_t distinct = 0;

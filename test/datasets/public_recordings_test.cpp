@@ -37,7 +37,7 @@ TEST_CASE("every public recording has the totals that other tools find", "[datas
 }
 
 TEST_CASE("two copies of a public recording agree spike for spike", "[datasets][shared]") {
-  const auto [one, other] = GENERATE(table<std::string, std::string>({
+  const auto [one, other] = GENERATE(Catch::Generators::table<std::string, std::string>({
       {"eglen-hdf5/Demas2003_P9_CTRL_MY1_1A.h5", "neuroexplorer/P9_CTRL_MY1_1A.txt"},
       {"mcs-ascii/mcd_exported_spike.txt", "mcs-ascii/mcd_exported_pre_post_spike.txt"},
       {"ground-truth/spycon/sim1917Cell1Block1_tiny.npz", "ground-truth/spycon/spikes.csv"},
