@@ -16,7 +16,7 @@ namespace spikemine::analysis {
 namespace {
 
 /// Raise it with any change to what the readers or `prepare` hand to the steps.
-constexpr int input_revision = 1;
+constexpr int input_revision = 2;
 
 /// Gathers the warnings of wells, so that each is given once.
 class well_warnings {
@@ -52,11 +52,12 @@ class recording_analysis {
   analysis_result run(const recording& spikes) {
     prepared_recording prepared = prepare(spikes, options_, host_);
     analysis_result result{
-        .spikes = std::move(prepared.spikes), .duration = prepared.wells[0].observed->duration, .options = options_};
+        .spikes = std::move(prepared.spikes), .duration = prepared.observed->duration, .options = options_};
     const auto warn = [&](const std::vector<std::string>& messages) {
       for (const std::string& each : messages) host_.warn(result.warnings.emplace_back(each));
     };
-    warn(warnings_about(spikes, *prepared.wells[0].observed, options_));
+    warn(warnings_about(spikes, *prepared.observed, options_));
+    warn(warnings_of_noise(prepared.wells));
     device_.expect(device_seconds(prepared.wells));
     for (well& culture : prepared.wells) result.wells.push_back(analyze_well(std::move(culture)));
     warn(warnings_.messages());

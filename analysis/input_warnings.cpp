@@ -6,6 +6,7 @@
 
 #include "analysis/grid.hpp"
 #include "analysis/step.hpp"
+#include "core/intervals.hpp"
 #include "core/recording_part.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
@@ -71,6 +72,9 @@ std::vector<std::string> warnings_about(const recording& spikes, const observed_
   if (!options.exclude_times.empty() && spikes.size() > 0 &&
       std::ranges::none_of(options.exclude_times, meets_recording))
     warnings.emplace_back("no excluded interval lies within the recording; they are in seconds unless a unit is given");
+  const auto is_outside_span = [&](tick time) { return time < observed.extent.from || time > observed.extent.to; };
+  if (spikes.size() > 0 && std::ranges::all_of(spikes.times(), is_outside_span))
+    warnings.emplace_back("no spike lies within --span, which is in seconds unless a unit is given");
   if (const auto noise = warning_of_noise_units(spikes)) warnings.push_back(*noise);
   return warnings;
 }
@@ -85,6 +89,29 @@ std::vector<std::string> warnings_about(const well& culture, const analysis_opti
     warnings.emplace_back(
         "there are fewer spikes than --match-spikes{}; all were analysed, so the findings cannot be compared with "
         "those of others");
+  }
+  return warnings;
+}
+
+std::vector<std::string> warnings_of_noise(std::span<const well> wells) {
+  std::vector<std::string> warnings;
+  for (const bool is_local : {false, true}) {
+    std::vector<time_interval> noise;
+    std::vector<std::string> names;
+    for (const well& culture : is_local ? wells : wells.first(1)) {
+      const std::size_t earlier = noise.size();
+      for (const exclusion& each : culture.observed->exclusions) {
+        if (each.reason == exclusion_reason::noise && each.is_local == is_local) noise.push_back(each.times);
+      }
+      if (noise.size() > earlier && is_local && !culture.name.empty()) names.push_back(culture.name);
+    }
+    if (noise.empty()) continue;
+    warnings.push_back(
+        fmt::format("noise: many {} fire in the same millisecond{}, so {:.3g} s in {} from {:.6g} s on {} left out; "
+                    "excluded.csv lists the times, and --keep-noise keeps them",
+                    is_local ? "electrodes" : "wells", names.empty() ? "" : " in " + some_of(names),
+                    in_seconds(total_length(noise)), counted(noise.size(), "interval"),
+                    in_seconds(std::ranges::min(noise).from), noise.size() == 1 ? "was" : "were"));
   }
   return warnings;
 }

@@ -17,4 +17,7 @@ std::vector<std::string> warnings_about(const recording& spikes, const observed_
 /// Each has a `{}`, as those of `step_context::warn` do.
 std::vector<std::string> warnings_about(const well& culture, const analysis_options& options);
 
+/// Of the noise that was left out.
+std::vector<std::string> warnings_of_noise(std::span<const well> wells);
+
 }  // namespace spikemine::analysis

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/number_text.hpp"
+#include "core/text.hpp"
 #include "core/time_text.hpp"
 
 namespace spikemine::analysis {
@@ -42,6 +43,26 @@ analysis_option count_option(std::string&& name, auto member, std::uint64_t leas
               }};
 }
 
+analysis_option number_option(std::string&& name, std::string&& value, auto member, double least, double most,
+                              std::string&& help) {
+  return {.name = std::move(name),
+          .kind = option_kind::real,
+          .value = std::move(value),
+          .help = std::move(help),
+          .bounds = fmt::format("a number from {} to {}", least, most),
+          .text =
+              [=](const analysis_options& options) {
+                const std::optional<double> number = options.*member;
+                return number ? fmt::format("{}", *number) : "";
+              },
+          .parse = parsing_into(member, parse_finite),
+          .is_within_bounds =
+              [=](const analysis_options& options) {
+                const std::optional<double> number = options.*member;
+                return !number || (least <= *number && *number <= most);
+              }};
+}
+
 }  // namespace
 
 analysis_option duration_option(std::string name, tick analysis_options::* member, tick least, tick most,
@@ -61,15 +82,12 @@ analysis_option duration_option(std::string name, tick analysis_options::* membe
 
 analysis_option real_option(std::string name, std::string value, double analysis_options::* member, double least,
                             double most, std::string help) {
-  return {.name = std::move(name),
-          .kind = option_kind::real,
-          .value = std::move(value),
-          .help = std::move(help),
-          .bounds = fmt::format("a number from {} to {}", least, most),
-          .text = [=](const analysis_options& options) { return fmt::format("{}", options.*member); },
-          .parse = parsing_into(member, parse_finite),
-          .is_within_bounds =
-              [=](const analysis_options& options) { return least <= options.*member && options.*member <= most; }};
+  return number_option(std::move(name), std::move(value), member, least, most, std::move(help));
+}
+
+analysis_option real_option(std::string name, std::string value, std::optional<double> analysis_options::* member,
+                            double least, double most, std::string help) {
+  return number_option(std::move(name), std::move(value), member, least, most, std::move(help));
 }
 
 analysis_option probability_option(std::string name, double analysis_options::* member, std::string help) {
@@ -87,6 +105,24 @@ analysis_option whole_option(std::string name, std::uint64_t analysis_options::*
 analysis_option whole_option(std::string name, std::optional<std::uint64_t> analysis_options::* member,
                              std::uint64_t least, std::uint64_t most, std::string help) {
   return count_option(std::move(name), member, least, most, std::move(help));
+}
+
+analysis_option flag_option(std::string name, bool analysis_options::* member, std::string help) {
+  return {.name = std::move(name),
+          .kind = option_kind::flag,
+          .help = std::move(help),
+          .text = [=](const analysis_options& options) { return options.*member ? "true" : ""; },
+          .parse = [=](analysis_options& options, std::string_view) { return options.*member = true; },
+          .is_within_bounds = [](const analysis_options&) { return true; }};
+}
+
+std::vector<std::string> between_commas(std::string_view list) {
+  std::vector<std::string> items;
+  for (std::size_t from = 0, to = 0; to != std::string_view::npos; from = to + 1) {
+    to = list.find(',', from);
+    items.emplace_back(trim(list.substr(from, to - from)));
+  }
+  return items;
 }
 
 }  // namespace spikemine::analysis

@@ -4,6 +4,7 @@
 
 #include "analysis/grid.hpp"
 #include "analysis/lags/lag_test.hpp"
+#include "analysis/noise.hpp"
 #include "core/intervals.hpp"
 #include "core/random.hpp"
 #include "core/recording_part.hpp"
@@ -38,25 +39,72 @@ std::uint64_t seed_for(std::uint64_t seed, std::string_view name) {
   return mix(seed);
 }
 
-/// In order, and none touching another.
-std::vector<time_interval> excluded_times(const recording& spikes, const analysis_options& options) {
-  std::vector<time_interval> given = options.exclude_times;
-  given.insert(given.end(), spikes.notes().invalid_times.begin(), spikes.notes().invalid_times.end());
-  const auto add_response = [&](tick trigger) { given.push_back({trigger, trigger + options.exclude_after_triggers}); };
+/// All but the noise.
+observed_time stated_time(const recording& spikes, const analysis_options& options) {
+  std::vector<exclusion> exclusions;
+  const auto add = [&](std::vector<time_interval> intervals, exclusion_reason reason) {
+    for (const time_interval& each : merged(std::move(intervals))) exclusions.push_back({each, reason});
+  };
+  add(options.exclude_times, exclusion_reason::given);
+  add(spikes.notes().invalid_times, exclusion_reason::invalid);
+  std::vector<time_interval> responses;
+  const auto add_response = [&](tick trigger) {
+    responses.push_back({trigger, trigger + options.exclude_after_triggers});
+  };
   std::ranges::for_each(spikes.triggers(), add_response);
   if (const auto trigger = recording_part::earlier_trigger(spikes)) add_response(*trigger);
-  return merged(std::move(given));
+  add(std::move(responses), exclusion_reason::trigger);
+  const time_interval extent = options.span.value_or(spikes.extent());
+  if (spikes.size() > 0)
+    add({{spikes.extent().from, extent.from}, {extent.to + 1, spikes.extent().to + 1}}, exclusion_reason::span);
+  return {extent, std::move(exclusions)};
 }
 
-/// The distinct spikes outside the `excluded_times`.
-recording spikes_outside(const recording& spikes, std::span<const time_interval> excluded) {
+/// Noise that lies wholly in time that is left out already adds nothing.
+std::shared_ptr<const observed_time> less_noise(const std::shared_ptr<const observed_time>& observed,
+                                                std::vector<time_interval> noise, bool is_local) {
+  std::erase_if(noise, [&](time_interval each) {
+    const auto gap = std::ranges::upper_bound(observed->excluded, each.from, {}, &time_interval::to);
+    return gap != observed->excluded.end() && gap->from <= each.from && gap->to >= each.to;
+  });
+  if (noise.empty()) return observed;
+  std::vector<exclusion> exclusions = observed->exclusions;
+  for (const time_interval& each : noise) exclusions.push_back({each, exclusion_reason::noise, is_local});
+  return std::make_shared<const observed_time>(observed->extent, std::move(exclusions));
+}
+
+/// The distinct spikes that were observed. `observed` has an entry for each of `groups`.
+recording observed_spikes(const recording& spikes, std::span<const std::vector<channel_id>> groups,
+                          std::span<const std::shared_ptr<const observed_time>> observed) {
+  std::vector<std::size_t> group_of(spikes.channels().size());
+  std::vector<std::span<const time_interval>> gaps;
+  for (std::size_t group = 0; group < groups.size(); ++group) {
+    for (const channel_id id : groups[group]) group_of[id] = group;
+    gaps.emplace_back(observed[group]->excluded);
+  }
   const auto times = spikes.times();
   const auto ids = spikes.channel_ids();
   return filtered(spikes, [&](std::size_t i) {
-    while (!excluded.empty() && excluded.front().to <= times[i]) excluded = excluded.subspan(1);
-    if (!excluded.empty() && excluded.front().from <= times[i]) return false;
+    std::span<const time_interval>& ahead = gaps[group_of[ids[i]]];
+    while (!ahead.empty() && ahead.front().to <= times[i]) ahead = ahead.subspan(1);
+    if (!ahead.empty() && ahead.front().from <= times[i]) return false;
     return i == 0 || times[i] != times[i - 1] || ids[i] != ids[i - 1];
   });
+}
+
+/// Axion labels an electrode by its well, its column and its row, as in A1_23.
+std::optional<std::size_t> axion_electrodes(const recording& spikes) {
+  char largest = 0;
+  for (const channel& each : spikes.channels()) {
+    const std::string_view label = each.label;
+    if (each.well.empty() || label.size() != each.well.size() + 3 || !label.starts_with(each.well + "_"))
+      return std::nullopt;
+    const auto [low, high] = std::ranges::minmax(label.substr(label.size() - 2));
+    if (low < '1' || high > '8') return std::nullopt;
+    largest = std::max(largest, high);
+  }
+  if (largest == 0) return std::nullopt;
+  return largest <= '3' ? 8 : largest == '4' ? 16 : 64;
 }
 
 /// At most `count` spikes of each well, drawn without favour. A well's draw does not depend on the other wells.
@@ -89,26 +137,43 @@ recording thinned(const recording& spikes, std::uint64_t count, std::uint64_t se
 
 prepared_recording prepare(const recording& spikes, const analysis_options& options, job& host) {
   check_fits(spikes.size() * bytes_per_spike, "the analysis", host);
-  const std::vector<time_interval> excluded = excluded_times(spikes, options);
-  const auto observed = std::make_shared<const observed_time>(
-      observed_time{spikes.extent(), excluded, total_length(without(spikes.extent(), excluded))});
+  prepared_recording prepared{.observed = std::make_shared<const observed_time>(stated_time(spikes, options))};
   const tick plate_grid = grid_of(spikes.times());
+  std::vector<std::vector<channel_id>> groups = channels_by_well(spikes);
+  std::vector observed(groups.size(), prepared.observed);
+  prepared.spikes = observed_spikes(spikes, groups, observed);
+  groups = channels_by_well(prepared.spikes);
+  observed.resize(groups.size());
+  auto all_spikes = cut_trains(prepared.spikes, groups, host);
 
-  prepared_recording prepared{spikes_outside(spikes, excluded)};
-  const std::vector<std::vector<channel_id>> groups = channels_by_well(prepared.spikes);
-  const auto all_spikes = cut_trains(prepared.spikes, groups, host);
+  // A coarse clock puts spikes into the same instant by itself.
+  if (!options.keep_noise && plate_grid <= millisecond && !coarse_digits_in(spikes.times(), millisecond)) {
+    const auto stated = prepared.observed;
+    prepared.observed = less_noise(stated, noise_across_wells(prepared.spikes, groups), false);
+    host.threads().for_each(groups.size(), [&](std::size_t i, unsigned) {
+      observed[i] = less_noise(prepared.observed, noise_within_well(*all_spikes[i]), true);
+    });
+    if (std::ranges::count(observed, stated) < std::ssize(observed)) {
+      all_spikes.clear();
+      prepared.spikes = observed_spikes(prepared.spikes, groups, observed);
+      all_spikes = cut_trains(prepared.spikes, groups, host);
+    }
+  }
   if (options.match_spikes) prepared.spikes = thinned(prepared.spikes, *options.match_spikes, options.seed);
   const auto kept_spikes = options.match_spikes ? cut_trains(prepared.spikes, groups, host) : all_spikes;
 
+  const std::optional<std::size_t> electrodes = axion_electrodes(spikes);
   for (std::size_t i = 0; i < groups.size(); ++i) {
     well culture{.name = i < spikes.wells().size() ? spikes.wells()[i] : "",
-                 .observed = observed,
+                 .axion_electrodes = electrodes,
+                 .observed = observed[i],
                  .grid = groups.size() > 1 ? grid_of(all_spikes[i]->stream().times, plate_grid) : plate_grid,
                  .all_spikes = all_spikes[i],
                  .spikes = kept_spikes[i]};
     for (const channel_id id : groups[i]) culture.channels.emplace(id, spikes.channels()[id]);
     prepared.wells.push_back(std::move(culture));
   }
+  if (spikes.wells().empty()) prepared.observed = observed[0];
   return prepared;
 }
 

@@ -13,6 +13,8 @@ namespace spikemine::analysis {
 struct prepared_recording {
   /// Those left after exclusion and thinning.
   recording spikes;
+  /// On a plate, without the noise of single wells.
+  std::shared_ptr<const observed_time> observed;
   /// At least one.
   std::vector<well> wells;
 };

@@ -41,7 +41,8 @@ void run_sequences(step_context& context, well_findings& found) {
 }
 
 constexpr std::array steps{
-    step{.name = "measures", .revision = 1, .run = run_measures},
+    step{.name = "measures", .revision = 2, .device_seconds = sttc_seconds, .run = run_measures},
+    step{.name = "order", .revision = 1, .run = run_order},
     step{.name = "links", .revision = 1, .device_seconds = correlogram_seconds, .has_controls = true, .run = run_links},
     step{.name = "sequences",
          .revision = 1,
@@ -58,6 +59,11 @@ const correlograms* step_context::lags() {
   const lag_bins bins = bins_for(options_, culture_.grid);
   if (spikes.trains().size() < 2 || bins.searched() == 0) return nullptr;
   return &lags_.emplace(spikes, bins, options_, device_.finder_for(spikes.stream()), host_);
+}
+
+const std::shared_ptr<well_activity>& step_context::activity() {
+  if (!activity_) activity_ = std::make_shared<well_activity>(culture_, options_, host_);
+  return activity_;
 }
 
 std::span<const step> all_steps() { return steps; }

@@ -10,6 +10,7 @@
 
 #include <spikemine/findings.hpp>
 
+#include "analysis/activity.hpp"
 #include "analysis/lags/correlograms.hpp"
 #include "analysis/well.hpp"
 
@@ -20,6 +21,7 @@ struct counting_device {
   /// Told, once and first, about how long the host's threads would take.
   std::function<void(double seconds)> expect;
   std::function<std::unique_ptr<peak_finder>(const event_stream&)> finder_for;
+  tile_counter_maker tile_counter_for;
 };
 
 /// What a step has while it works on one well.
@@ -36,8 +38,11 @@ class step_context {
   /// Counted for the first step that asks. Null if the well has no pair of channels, or its grid no delay, to search.
   const correlograms* lags();
 
+  /// The electrodes and their bursts, found for the first step that asks. Steps add their own results.
+  const std::shared_ptr<well_activity>& activity();
+
   /// `{}` in the message becomes " in " and the wells that gave it, or nothing for a single culture.
-  void warn(std::string message) { warnings_.push_back(std::move(message)); }
+  void warn(std::string_view message) { warnings_.emplace_back(message); }
   std::span<const std::string> warnings() const { return warnings_; }
 
  private:
@@ -46,6 +51,7 @@ class step_context {
   const counting_device& device_;
   job& host_;
   std::optional<correlograms> lags_;
+  std::shared_ptr<well_activity> activity_;
   std::vector<std::string> warnings_;
 };
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <iterator>
 
 #include <spikemine/error.hpp>
 
@@ -17,19 +17,9 @@ namespace spikemine {
 namespace {
 
 table filled(const analysis::declared_table& declared, const analysis_result& result) {
-  struct ranked_row {
-    double strength;
-    std::vector<table::cell> cells;
-  };
-  std::vector<ranked_row> ranked;
-  for (const well_findings& each : result.wells) {
-    analysis::table_rows rows = declared.rows_of(result, each, std::numeric_limits<std::size_t>::max());
-    for (std::size_t row = 0; row < rows.size(); ++row)
-      ranked.push_back({declared.strength ? declared.strength(each, row) : 0, std::move(rows[row])});
-  }
-  if (declared.strength) std::ranges::stable_sort(ranked, std::greater(), &ranked_row::strength);
   table values{.columns = declared.columns, .name = declared.name};
-  for (ranked_row& row : ranked) values.rows.push_back(std::move(row.cells));
+  declared.for_each_piece(result,
+                          [&](analysis::table_rows rows) { std::ranges::move(rows, std::back_inserter(values.rows)); });
   return values;
 }
 
@@ -55,9 +45,32 @@ bool declared_table::is_made(const analysis_options& options) const {
   return steps.empty() || std::ranges::any_of(steps, [&](std::string_view step) { return runs(options, step); });
 }
 
+void declared_table::for_each_piece(const analysis_result& result, const std::function<void(table_rows)>& take) const {
+  constexpr std::size_t piece = 8192;
+  std::vector<std::pair<double, std::vector<table::cell>>> ranked;
+  for (const well_findings& each : result.wells) {
+    for (std::size_t first = 0, count = piece; count == piece; first += piece) {
+      table_rows rows = rows_of(result, each, {first, piece});
+      count = rows.size();
+      if (strength) {
+        for (std::size_t row = 0; row < count; ++row)
+          ranked.emplace_back(strength(each, first + row), std::move(rows[row]));
+      } else {
+        take(std::move(rows));
+      }
+    }
+  }
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& row) { return row.first; });
+  table_rows rows;
+  for (auto& row : ranked) rows.push_back(std::move(row.second));
+  take(std::move(rows));
+}
+
 std::span<const declared_table> declared_tables() {
-  static const std::array tables{sequences_table(), links_table(),    artefacts_table(),
-                                 controls_table(),  measures_table(), wells_table()};
+  static const std::array tables{sequences_table(), links_table(),    artefacts_table(),  controls_table(),
+                                 measures_table(),  channels_table(), bursts_table(),     network_spikes_table(),
+                                 pairs_table(),     orders_table(),   mean_burst_table(), excluded_table(),
+                                 wells_table()};
   return tables;
 }
 

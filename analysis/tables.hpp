@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,11 @@
 namespace spikemine::analysis {
 
 using table_rows = std::vector<std::vector<table::cell>>;
+
+struct row_range {
+  std::size_t first = 0;
+  std::size_t most = std::numeric_limits<std::size_t>::max();
+};
 
 /// One table of an analysis, as its file, the JSON, Python, the report and the manual know it.
 struct declared_table {
@@ -25,12 +31,15 @@ struct declared_table {
   bool is_per_well = false;
   /// The first is `well`.
   std::vector<column> columns;
-  /// A well's first `most` rows.
-  std::function<table_rows(const analysis_result&, const well_findings&, std::size_t most)> rows_of;
+  /// Some of a well's rows.
+  std::function<table_rows(const analysis_result&, const well_findings&, row_range)> rows_of;
   /// If there is one, it ranks a well's row among those of all wells.
   std::function<double(const well_findings&, std::size_t row)> strength;
 
   bool is_made(const analysis_options& options) const;
+
+  /// Gives all its rows in order, in pieces, so that a long table is never held whole.
+  void for_each_piece(const analysis_result& result, const std::function<void(table_rows)>& take) const;
 };
 
 std::span<const declared_table> declared_tables();

@@ -18,4 +18,10 @@ inline train later_than(train times, tick time) {
   return {std::ranges::upper_bound(doubtful, time), times.end()};
 }
 
+/// Those from `range.from` up to, and not at, `range.to`.
+inline train within(train times, time_interval range) {
+  const train rest = later_than(times, range.from - 1);
+  return rest.first(rest.size() - later_than(rest, range.to - 1).size());
+}
+
 }  // namespace spikemine::analysis

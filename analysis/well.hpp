@@ -2,12 +2,14 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <spikemine/recording.hpp>
 
+#include "analysis/observed_time.hpp"
 #include "analysis/train.hpp"
 #include "core/job.hpp"
 #include "mining/event_stream.hpp"
@@ -25,6 +27,11 @@ class spike_trains {
   const event_stream& stream() const { return stream_; }
   std::span<const train> trains() const { return trains_; }
 
+  /// Where the spikes of a part of `stream().times` are.
+  std::span<const std::uint32_t> channels_of(train pooled) const {
+    return std::span(stream_.channels).subspan(pooled.data() - stream_.times.data(), pooled.size());
+  }
+
   /// Empty for a channel of the recording that has no spike here.
   train of(channel_id origin) const;
 
@@ -34,22 +41,14 @@ class spike_trains {
   std::vector<train> trains_;
 };
 
-/// When the wells of a recording were watched.
-struct observed_time {
-  /// The recording's extent.
-  time_interval extent;
-  /// What was left out, in order. It may reach beyond the extent.
-  std::vector<time_interval> excluded;
-  /// The extent less that.
-  tick duration = 0;
-};
-
 /// One culture, as every step of the analysis gets it.
 struct well {
   /// Empty when the recording is one culture.
   std::string name;
   /// Labels and positions by their number in the recording, of silent channels too.
   std::map<channel_id, channel> channels;
+  /// How many electrodes it has, if the labels are those of an Axion plate, whose files omit the silent ones.
+  std::optional<std::size_t> axion_electrodes;
   std::shared_ptr<const observed_time> observed;
   /// The step of the clock that the spikes were timed by; 1 if none shows.
   tick grid = 1;
@@ -57,6 +56,12 @@ struct well {
   std::shared_ptr<const spike_trains> all_spikes;
   /// What `analysis_options::match_spikes` leaves of them.
   std::shared_ptr<const spike_trains> spikes;
+
+  /// Silent ones too.
+  std::size_t electrode_count() const { return std::max(axion_electrodes.value_or(0), channels.size()); }
+
+  /// Whether it is a dense array, on which some rules and outputs for small ones would not serve.
+  bool is_large() const { return all_spikes->trains().size() > 256; }
 };
 
 /// The channels of each well, in the order of `recording::wells`. Those of no well are one more group, if one of them

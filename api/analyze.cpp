@@ -2,6 +2,7 @@
 
 #include "analysis/analyze.hpp"
 #include "analysis/options.hpp"
+#include "analysis/tables.hpp"
 #include "api/well_counters.hpp"
 
 namespace spikemine {
@@ -22,5 +23,13 @@ analysis_result analyze(const recording& spikes, const analysis_options& options
 }
 
 std::span<const option_rule<analysis_options>> analysis_option_rules() { return analysis::declared_options(); }
+
+std::vector<std::string> table_names(const analysis_options& options) {
+  std::vector<std::string> names;
+  for (const analysis::declared_table& each : analysis::declared_tables()) {
+    if (each.is_made(options)) names.push_back(each.name);
+  }
+  return names;
+}
 
 }  // namespace spikemine

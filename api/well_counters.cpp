@@ -7,40 +7,72 @@ namespace {
 
 using analysis::lag_peak;
 using analysis::peak_finder;
+using analysis::tile_counter;
 
-class resilient_finder final : public peak_finder {
+std::unique_ptr<peak_finder> counter_on(backend& device, const event_stream& stream) {
+  if constexpr (cuda_built) {
+    if (device.gpu() != nullptr) return gpu::make_peak_finder(stream, *device.gpu(), device.host());
+  }
+  return analysis::make_peak_finder(stream, device.host());
+}
+
+std::unique_ptr<tile_counter> counter_on(backend& device, const analysis::tiled_well& tiled) {
+  if constexpr (cuda_built) {
+    if (device.gpu() != nullptr) return gpu::make_tile_counter(tiled, *device.gpu(), device.host());
+  }
+  return analysis::make_tile_counter(tiled, device.host());
+}
+
+/// A counter that is made again on the CPU if the GPU fails.
+template <class Counter, class Input>
+class resilient : public Counter {
  public:
-  resilient_finder(backend& device, const event_stream& stream) : device_(device), stream_(stream) {}
+  resilient(backend& device, const Input& input) : device_(device), input_(input) {}
 
-  std::vector<lag_peak> find(std::span<const analysis::train> trains, const analysis::peak_search& search) override {
-    std::vector<lag_peak> peaks;
+ protected:
+  auto ask(auto question) {
+    decltype(question(*counter_)) answer;
     device_.fall_back_to_cpu(
         [&] {
-          if (!finder_) finder_ = make_finder();
-          peaks = finder_->find(trains, search);
+          if (!counter_) counter_ = counter_on(device_, input_);
+          answer = question(*counter_);
         },
-        [&] { finder_.reset(); });
-    return peaks;
+        [&] { counter_.reset(); });
+    return answer;
   }
 
  private:
-  std::unique_ptr<peak_finder> make_finder() const {
-    if constexpr (cuda_built) {
-      if (device_.gpu() != nullptr) return gpu::make_peak_finder(stream_, *device_.gpu(), device_.host());
-    }
-    return analysis::make_peak_finder(stream_, device_.host());
-  }
-
   backend& device_;
-  const event_stream& stream_;
-  std::unique_ptr<peak_finder> finder_;
+  const Input& input_;
+  std::unique_ptr<Counter> counter_;
+};
+
+class resilient_finder final : public resilient<peak_finder, event_stream> {
+ public:
+  using resilient::resilient;
+
+  std::vector<lag_peak> find(std::span<const analysis::train> trains, const analysis::peak_search& search) override {
+    return ask([&](peak_finder& finder) { return finder.find(trains, search); });
+  }
+};
+
+class resilient_tile_counter final : public resilient<tile_counter, analysis::tiled_well> {
+ public:
+  using resilient::resilient;
+
+  std::vector<std::uint32_t> count(std::span<const tick> shifts) override {
+    return ask([&](tile_counter& counter) { return counter.count(shifts); });
+  }
 };
 
 }  // namespace
 
 analysis::counting_device counters_on(backend& device) {
-  return {.expect = [&](double seconds) { device.consider_gpu(seconds); },
-          .finder_for = [&](const event_stream& stream) { return std::make_unique<resilient_finder>(device, stream); }};
+  return {
+      .expect = [&](double seconds) { device.consider_gpu(seconds); },
+      .finder_for = [&](const event_stream& stream) { return std::make_unique<resilient_finder>(device, stream); },
+      .tile_counter_for =
+          [&](const analysis::tiled_well& tiled) { return std::make_unique<resilient_tile_counter>(device, tiled); }};
 }
 
 }  // namespace spikemine

@@ -92,7 +92,7 @@ command analyze_command() {
   for (const auto& rule : analysis_option_rules())
     analysis.push_back({rule.name, rule.value, rule.help, rule.text({})});
   return {.name = "analyze",
-          .summary = "Find the significant sequences and the network, and write a report",
+          .summary = "Measure each well, find its sequences and its network, and write a report",
           .operands = {"RECORDING..."},
           .options = {files, analysis, execution_options(), input_options()},
           .example = "spikemine analyze culture.csv -o results",

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "api/analyze.hpp"
+#include "cli/measures_output.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
 
@@ -19,7 +21,7 @@ class overview {
       : call_(call), result_(result), tables_(tables) {}
 
   void write() {
-    if (!is_made("artefacts")) section("measures", "well", ":", {"active_electrodes", "active_rate_hz"});
+    if (is_made("measures")) call_.out().write(measures_in_brief(*named("measures")));
     section("sequences", "significant sequence", ", the strongest first:", {"effect", "count", "episode"});
     section("links", "functional link", ":", {"source", "target", "kind", "delay_ms", "effect", "log10_p"});
     section("artefacts", "suspected artefact", ", kept out of the findings:", {"first", "second", "kind", "share"});
@@ -75,12 +77,18 @@ class overview {
 }  // namespace
 
 void write_findings(invocation& call, const analysis_result& result) {
-  const std::vector<table> tables = tables_of(result);
-  if (call.format() == result_format::table) return overview(call, result, tables).write();
-  if (call.format() == result_format::csv) return call.out().write(to_csv(tables.front()));
-  call.write_json([&](json_writer& json) {
-    for (const table& each : tables) json.member(each.name, each);
-  });
+  const std::vector<std::string> names = table_names(result.options);
+  if (call.format() == result_format::csv) return call.out().write(to_csv(table_of(result, names.front())));
+  if (call.format() == result_format::json) {
+    return call.write_json([&](json_writer& json) {
+      for (const std::string& name : names) json.member(name, table_of(result, name));
+    });
+  }
+  std::vector<table> tables;
+  for (const char* name : {"measures", "sequences", "links", "artefacts"}) {
+    if (std::ranges::count(names, name) > 0) tables.push_back(table_of(result, name));
+  }
+  overview(call, result, tables).write();
 }
 
 }  // namespace spikemine::cli

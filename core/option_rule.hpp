@@ -18,6 +18,8 @@ struct option_rule {
   /// How the help names its value, or the choices as "a|b|c". Empty for a flag.
   std::string value;
   std::string help;
+  /// Of the numbers in a text, if they have one. Durations are in ms.
+  std::string unit;
   /// What a value must be, as it follows "must be".
   std::string bounds;
   /// The value as the command line takes it, with durations in ms. Empty if there is none.
@@ -28,7 +30,7 @@ struct option_rule {
 
   /// Its name in Python and on a page: "min-delay" is "min_delay_ms".
   std::string keyword() const {
-    std::string word = kind == option_kind::duration ? name + "_ms" : name;
+    std::string word = kind == option_kind::duration ? name + "_ms" : unit.empty() ? name : name + "_" + unit;
     for (char& letter : word) letter = letter == '-' ? '_' : letter;
     return word;
   }

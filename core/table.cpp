@@ -38,7 +38,8 @@ std::size_t width_of(const std::string& text) {
 }
 
 /// The header and then the rows, as text.
-std::vector<std::vector<std::string>> lines_of(const table& values, const auto& format) {
+std::vector<std::vector<std::string>> lines_of(const table& values) {
+  const for_people format;
   std::vector<std::vector<std::string>> lines(1);
   for (const column& each : values.columns) lines[0].push_back(format(each.name));
   for (const auto& row : values.rows) {
@@ -89,7 +90,7 @@ std::string_view name_of(column_type type) {
 }
 
 std::string to_text(const table& values) {
-  const auto lines = lines_of(values, for_people{});
+  const auto lines = lines_of(values);
   std::vector<std::size_t> widths(values.columns.size());
   std::vector<bool> is_text(values.columns.size());
   for (std::size_t column = 0; column < widths.size(); ++column) {
@@ -110,15 +111,21 @@ std::string to_text(const table& values) {
   return text;
 }
 
-std::string to_csv(const table& values) {
+std::string csv_lines(std::span<const std::vector<table::cell>> rows) {
   std::string text;
-  for (const auto& line : lines_of(values, for_programs{})) {
-    for (std::size_t column = 0; column < line.size(); ++column) {
-      text += line[column];
-      text += column + 1 < line.size() ? ',' : '\n';
+  for (const auto& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += std::visit(for_programs{}, row[column]);
+      text += column + 1 < row.size() ? ',' : '\n';
     }
   }
   return text;
+}
+
+std::string to_csv(const table& values) {
+  std::vector<table::cell> headings;
+  for (const column& each : values.columns) headings.emplace_back(each.name);
+  return csv_lines({&headings, 1}) + csv_lines(values.rows);
 }
 
 }  // namespace spikemine

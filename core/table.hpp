@@ -24,6 +24,9 @@ std::optional<double> number_in(const table::cell& cell);
 /// "text", "whole", "real" or "flag".
 std::string_view name_of(column_type type);
 
+/// As `to_csv` writes the rows under its headings.
+std::string csv_lines(std::span<const std::vector<table::cell>> rows);
+
 /// Aligned columns: text to the left, numbers to the right.
 std::string to_text(const table& values);
 

@@ -62,15 +62,16 @@ findings analyze_spikes(const recording& spikes, const nb::dict& texts,
   return found;
 }
 
-/// For each table, the types of its columns and their cells.
-nb::dict typed_tables(const findings& found) {
-  nb::dict tables;
-  for (const table& each : tables_of(found.result)) {
-    nb::dict types;
-    for (const column& field : each.columns) types[field.name.c_str()] = to_python(name_of(field.type));
-    tables[each.name.c_str()] = nb::make_tuple(types, to_python(each));
+/// The types of its columns, their headings in a figure, and their cells.
+nb::tuple typed_table(const findings& found, const std::string& name) {
+  const table values = table_of(found.result, name);
+  nb::dict types;
+  nb::dict headings;
+  for (const column& each : values.columns) {
+    types[each.name.c_str()] = to_python(name_of(each.type));
+    headings[each.name.c_str()] = to_python(each.unit.empty() ? each.title : each.title + " (" + each.unit + ")");
   }
-  return tables;
+  return nb::make_tuple(types, headings, to_python(values));
 }
 
 nb::str html_of(const findings& found, nb::handle call) {
@@ -87,7 +88,11 @@ void save(const findings& found, const std::filesystem::path& folder, nb::handle
 
 void bind_analysis(nb::module_& module) {
   nb::class_<findings>(module, "Findings")
-      .def("tables", typed_tables)
+      .def("table_names", [](const findings& found) { return to_python(table_names(found.result.options)); })
+      .def("table", typed_table)
+      .def(
+          "spikes", [](const findings& found) -> const recording& { return found.result.spikes; },
+          nb::rv_policy::reference_internal)
       .def("warnings", [](const findings& found) { return to_python(found.result.warnings); })
       .def("run", [](const findings& found) { return to_python(found.result.run); })
       .def("graphml", [](const findings& found) { return to_python(to_graphml(found.result)); })

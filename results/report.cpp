@@ -5,6 +5,7 @@
 #include <spikemine/error.hpp>
 #include <spikemine/version.hpp>
 
+#include "analysis/bursts/electrode_bursts.hpp"
 #include "analysis/options.hpp"
 #include "analysis/step.hpp"
 #include "analysis/tables.hpp"
@@ -22,24 +23,26 @@ namespace {
 
 /// As text, since a number of JavaScript cannot hold every seed.
 void write_options(json_writer& json, const analysis_result& result) {
+  analysis_options options = result.options;
+  if (analysis::burst_rule_in(options) == burst_rule::max_interval && !options.max_interval)
+    options.max_interval.emplace();
   json.begin_object();
   for (const analysis::analysis_option& each : analysis::declared_options())
-    json.member(each.keyword(), each.text(result.options));
+    json.member(each.keyword(), each.text(options));
   json.member("excluded_intervals", result.options.exclude_times.size());
   json.member("invalid_intervals", result.spikes.notes().invalid_times.size());
   json.member("triggers", result.spikes.triggers().size()).end();
 }
 
 void write_raster(json_writer& json, const analysis_result& result, const excerpt& part) {
-  packed_times excluded(part.from);
-  for (const auto [from, to] : result.wells[0].input->observed->excluded) {
-    if (to <= part.from || from >= part.to) continue;
-    excluded.add(std::max(from, part.from));
-    excluded.add(std::min(to, part.to));
-  }
   json.begin_object().member("from_s", in_seconds(part.from)).member("to_s", in_seconds(part.to));
   json.member("step_s", in_seconds(packed_times::step)).member("last_spike_s", in_seconds(result.spikes.extent().to));
-  json.member("excluded", excluded.text()).end();
+  json.member("excluded", packed_exclusions(*result.wells[0].input->observed, false, part)).end();
+}
+
+bool has_noise(const well_findings& found) {
+  const auto& exclusions = found.input->observed->exclusions;
+  return std::ranges::count(exclusions, analysis::exclusion_reason::noise, &analysis::exclusion::reason) > 0;
 }
 
 }  // namespace
@@ -55,6 +58,7 @@ std::string report_on(job& host, const analysis_result& result, const provenance
   const std::string data = json_text([&](json_writer& json) {
     json.begin_object().member("version", version()).member("name", printable(name));
     json.member("command", origin.command).member("duration_s", in_seconds(result.duration));
+    json.member("has_noise", std::ranges::any_of(result.wells, has_noise));
     json.key("steps").begin_list();
     for (const analysis::step& each : analysis::steps_for(result.options)) json.value(each.name);
     json.end().key("columns").begin_object();

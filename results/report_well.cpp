@@ -5,10 +5,12 @@
 #include "analysis/lags/lag_bins.hpp"
 #include "analysis/tables.hpp"
 #include "analysis/well.hpp"
+#include "core/intervals.hpp"
 #include "core/text.hpp"
 #include "mining/occurrences.hpp"
 #include "results/packed_numbers.hpp"
 #include "results/page.hpp"
+#include "results/report_activity.hpp"
 
 namespace spikemine::results {
 namespace {
@@ -29,7 +31,7 @@ class well_writer {
     for (const analysis::declared_table& each : analysis::declared_tables()) {
       if (!each.is_per_well || !each.is_made(result_.options)) continue;
       write_cells(json, std::span(each.columns).subspan(1),
-                  std::span<const table::cell>(each.rows_of(result_, found_, 1).at(0)).subspan(1));
+                  std::span<const table::cell>(each.rows_of(result_, found_, {}).at(0)).subspan(1));
     }
     json.end();
   }
@@ -43,7 +45,7 @@ class well_writer {
   /// The first `count` rows of the table `name`, which is made of `findings`.
   void write_rows(json_writer& json, std::string_view name, const auto& findings, std::size_t count) const {
     const analysis::declared_table& declared = analysis::declared_table_named(name);
-    const analysis::table_rows rows = declared.rows_of(result_, found_, count);
+    const analysis::table_rows rows = declared.rows_of(result_, found_, {.most = count});
     write_objects(json.key(name), rows.size(), [&](json_writer& own, std::size_t i) {
       write_cells(own, declared.columns, rows[i]);
       if constexpr (requires { write_figure(own, findings[i]); }) write_figure(own, findings[i]);
@@ -122,6 +124,19 @@ class well_writer {
 
 }  // namespace
 
+std::string packed_exclusions(const analysis::observed_time& observed, bool are_local, const excerpt& part) {
+  std::vector<time_interval> shown;
+  for (const auto& [times, reason, is_local] : observed.exclusions) {
+    if (is_local == are_local) shown.push_back({std::max(times.from, part.from), std::min(times.to, part.to)});
+  }
+  packed_times packed(part.from);
+  for (const auto [from, to] : merged(std::move(shown))) {
+    packed.add(from);
+    packed.add(to);
+  }
+  return packed.text();
+}
+
 void write_well(json_writer& json, const analysis_result& result, std::size_t number, const excerpt& part, job& host) {
   const well_findings& found = result.wells[number];
   const well_writer writer(result, found, part, host);
@@ -130,6 +145,8 @@ void write_well(json_writer& json, const analysis_result& result, std::size_t nu
   json.member("artefact_count", found.artefacts.size());
   writer.write_values(json);
   writer.write_channels(json);
+  json.member("noise", packed_exclusions(*found.input->observed, true, part));
+  if (found.activity) write_activity(json, result, found, part);
   writer.write_rows(json, "sequences", found.sequences, part.sequences[number]);
   writer.write_rows(json, "links", found.links, part.links[number]);
   writer.write_rows(json, "artefacts", found.artefacts, part.artefacts[number]);

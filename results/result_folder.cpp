@@ -10,6 +10,7 @@
 #include "core/output_file.hpp"
 #include "core/run_json.hpp"
 #include "core/stopwatch.hpp"
+#include "core/table.hpp"
 #include "results/report.hpp"
 
 namespace spikemine {
@@ -49,19 +50,25 @@ run_record write_folder(job& host, const folder_lock& locked, const analysis_res
   const stopwatch watch;
   const fs::path& folder = locked.path();
   std::list<output_file> files;
-  const auto write = [&](const std::string& name, const std::string& content) {
+  const auto begin = [&](const std::string& name) -> output_file& {
     host.check_stop();
     check_not_input(folder / name, origin.files);
-    files.emplace_back(folder / name).write(content);
-    files.back().flush();
+    return files.emplace_back(folder / name);
   };
+  const auto write = [&](const std::string& name, const std::string& content) { begin(name).write(content); };
   record.input = origin.input;
   record.input_sha256 = origin.sha256.empty() ? sha256_of_spikes(result.spikes) : origin.sha256;
   record.warnings = result.warnings;
-  for (table& each : tables_of(result)) {
-    const analysis::declared_table& declared = analysis::declared_table_named(each.name);
-    if (declared.has_file) write(each.name + ".csv", to_csv(each));
-    if (declared.is_per_well) record.tables.push_back(std::move(each));
+  for (const analysis::declared_table& each : analysis::declared_tables()) {
+    if (!each.is_made(result.options)) continue;
+    if (each.is_per_well) record.tables.push_back(table_of(result, each.name));
+    if (!each.has_file) continue;
+    output_file& file = begin(each.name + ".csv");
+    file.write(to_csv({.columns = each.columns}));
+    each.for_each_piece(result, [&](const analysis::table_rows& rows) {
+      host.check_stop();
+      file.write(csv_lines(rows));
+    });
   }
   if (analysis::runs(result.options, "links")) write(network_name, to_graphml(result));
   write(report_name, report_on(host, result, origin));
@@ -70,6 +77,7 @@ run_record write_folder(job& host, const folder_lock& locked, const analysis_res
                                      .read_seconds = read_seconds,
                                      .write_seconds = watch.seconds()});
   write(record_name, to_json(record));
+  for (output_file& file : files) file.flush();
   // Neither an earlier record, nor the files of steps that have not run now, may pass for part of the new results.
   mark_results_stale(locked, origin.files);
   for (output_file& file : files) file.commit();

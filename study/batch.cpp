@@ -128,7 +128,7 @@ class batch::work {
       index.folders.insert(index.folders.end(), wells.rows.size(), failed ? "" : inputs_[i].folder);
     }
     result.summary = index.wells = gathered("wells", inputs_, records);
-    if (analysis::runs(options_.analysis, "measures")) {
+    if (analysis::declared_table_named("measures").is_made(options_.analysis)) {
       result.measures = gathered("measures", inputs_, records);
       append_columns(index.wells, only_values(*result.measures));
     }

@@ -129,7 +129,8 @@ void recording_task::analyze(backend& device, const execution& settings, absent_
 
   done_.result = analyze_on(device, file.spikes, options_.analysis);
   done_.result.warnings.insert(done_.result.warnings.begin(), warnings.begin(), warnings.end());
-  record_.excluded_seconds = in_seconds(file.spikes.extent().to - file.spikes.extent().from - done_.result.duration);
+  const time_interval extent = options_.analysis.span.value_or(file.spikes.extent());
+  record_.excluded_seconds = in_seconds(extent.to - extent.from - done_.result.duration);
 }
 
 results::run_record recording_task::write(job& host) const {

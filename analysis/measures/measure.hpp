@@ -1,33 +1,27 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <vector>
 
+#include "analysis/activity.hpp"
 #include "analysis/field.hpp"
 #include "analysis/step.hpp"
 
 namespace spikemine::analysis {
 
-struct electrode_activity {
-  train spikes;
-  double rate_hz = 0;
-  bool is_active = false;
-};
-
-/// What the measures of one well are taken from. It has all the spikes, whatever was thinned.
-struct well_activity {
-  const well& culture;
-  const analysis_options& options;
-  /// Silent ones too.
-  std::vector<electrode_activity> electrodes;
-};
-
 /// A column of measures.csv.
 using measure = field<well_activity>;
 
-std::span<const measure> all_measures();
+struct measure_of_step {
+  std::string_view step;
+  measure declared;
+};
 
-/// The step `measures`.
+std::span<const measure_of_step> all_measures();
+
+/// The steps `measures` and `order`.
 void run_measures(step_context& context, well_findings& found);
+void run_order(step_context& context, well_findings& found);
 
 }  // namespace spikemine::analysis

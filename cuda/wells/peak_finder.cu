@@ -3,6 +3,7 @@
 
 #include "cuda/runtime/launch.cuh"
 #include "cuda/wells/counters.hpp"
+#include "cuda/wells/search.cuh"
 
 namespace spikemine::gpu {
 namespace {
@@ -25,17 +26,6 @@ struct histograms_view {
     return counts[(std::size_t{train_number} * (places + 1) + row) * channels + channel];
   }
 };
-
-/// How many of the ascending `values` are at most `bound`.
-template <class T>
-__device__ std::size_t count_up_to(std::span<const T> values, T bound) {
-  std::size_t low = 0;
-  for (std::size_t high = values.size(); low < high;) {
-    const std::size_t middle = (low + high) / 2;
-    values[middle] <= bound ? low = middle + 1 : high = middle;
-  }
-  return low;
-}
 
 /// A lane finds the spikes within reach of one anchor; the warp then goes through its 32 anchors' spikes together.
 __global__ void count_delays(std::span<const tick> anchors, std::span<const std::size_t> train_ends,

@@ -1,16 +1,16 @@
-"""Significant sequences and the network."""
+"""Each well's measures, its significant sequences and its network."""
 
 import html
 import json
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
 
 import pandas as pd
 
-from spikemine import _core, _plots
+from spikemine import _activity_plots, _core, _plots
 from spikemine._analysis_options import DEFAULTS, plain_value
-from spikemine._arguments import intervals, label
+from spikemine._arguments import choice, intervals, label
 from spikemine._call import Call, Execution
 from spikemine._errors import InputError
 from spikemine._recording import RecordingLike, as_recording
@@ -41,6 +41,20 @@ class Analysis:
     """The rows of controls.csv: how much each repeat with shifted channels found."""
     measures: pd.DataFrame
     """The rows of measures.csv, one for each well."""
+    channels: pd.DataFrame
+    """The rows of channels.csv: each channel's rate, bursts, synchrony and latency."""
+    bursts: pd.DataFrame
+    """The rows of bursts.csv. Those of the network have an empty `channel`."""
+    network_spikes: pd.DataFrame
+    """The rows of network_spikes.csv."""
+    pairs: pd.DataFrame
+    """The rows of pairs.csv: the STTC of each pair of channels."""
+    orders: pd.DataFrame
+    """The rows of orders.csv: each channel's place in each order of its well."""
+    mean_burst: pd.DataFrame
+    """The rows of mean_burst.csv: the rate in each well's mean network burst."""
+    excluded: pd.DataFrame
+    """The rows of excluded.csv: the times that were left out, and why."""
     wells: pd.DataFrame
     """A row for each well, as in summary.csv."""
     warnings: list[str]
@@ -50,18 +64,24 @@ class Analysis:
     def __init__(self, findings: _core.Findings, how: Execution) -> None:
         self._findings = findings
         self._how = how
-        for name, (types, columns) in findings.tables().items():
-            setattr(self, name, _frame(types, columns))
+        self._tables = findings.table_names()
         self.warnings = findings.warnings()
         self.run = findings.run()
 
     def __repr__(self) -> str:
-        found = [f"{len(vars(self)[name]):,} {name}" for name in ("sequences", "links") if name in vars(self)]
+        found = [f"{len(getattr(self, name)):,} {name}" for name in ("sequences", "links") if name in self._tables]
         return f"<Analysis: {' and '.join(found) or f'{len(self.wells):,} wells'}>"
+
+    def __dir__(self) -> Iterable[str]:
+        return {*super().__dir__(), *self._tables}
 
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
+            # A table may have millions of rows, so it becomes a frame when it is first asked for.
+            if name in vars(self).get("_tables", ()):
+                types, _, columns = self._findings.table(name)
+                return vars(self).setdefault(name, _frame(types, columns))
             hint = "; its step was not among `only`" if name in Analysis.__annotations__ else ""
             raise AttributeError(f"this Analysis has no attribute {name!r}{hint}")
 
@@ -90,14 +110,61 @@ class Analysis:
 
     def plot_network(self, ax: "Axes | None" = None, *, well: str | None = None) -> "Axes":
         """Draws the links, on new Matplotlib axes if none are given. Of a plate, it draws one `well`."""
-        wells = list(self.wells["well"])
-        chosen = label(well) if well is not None else wells[0] if len(wells) == 1 else None
-        if chosen not in wells:
-            known = f"name one of {', '.join(wells)}" if any(wells) else "the recording has no wells"
-            raise InputError(f"well is {well!r}; {known}")
+        chosen = self._well(well)
         graph = self.to_networkx()
         graph.remove_nodes_from([node for node, data in graph.nodes(data=True) if data.get("well", "") != chosen])
         return _plots.network(ax, graph)
+
+    def plot_bursts(
+        self,
+        ax: "Axes | None" = None,
+        *,
+        well: str | None = None,
+        from_s: float | None = None,
+        to_s: float | None = None,
+    ) -> "Axes":
+        """Draws the raster, with the network bursts shaded."""
+        bursts = self._rows(self.bursts, well)
+        ax = _plots.raster(ax, self._findings.spikes(), [], from_s, to_s, self._well(well))
+        return _activity_plots.shade(ax, bursts[bursts["channel"] == ""])
+
+    def plot_mean_burst(self, ax: "Axes | None" = None, *, well: str | None = None) -> "Axes":
+        """Draws the rate in the mean network burst, with a band of one SD."""
+        return _activity_plots.mean_burst(ax, self._rows(self.mean_burst, well))
+
+    def plot_sttc(self, ax: "Axes | None" = None, *, well: str | None = None) -> "Axes":
+        """Draws the STTC of every pair of channels."""
+        pairs, channels = self._rows(self.pairs, well), self._rows(self.channels, well)
+        if pairs.empty and channels["sttc"].notna().any():
+            raise InputError("the pairs of so many channels are listed only with all_pairs=True")
+        return _activity_plots.sttc(ax, list(channels["channel"][channels["spikes"] > 0]), pairs)
+
+    def plot_latencies(self, ax: "Axes | None" = None, *, well: str | None = None, order: int = 1) -> "Axes":
+        """Draws when each electrode joins the bursts of one `order`: on the array if its places are known."""
+        orders, channels = self._rows(self.orders, well), self._rows(self.channels, well)
+        if order != 1:
+            if order not in set(orders["order"]):
+                raise InputError(f"order is {order!r}, but the well has {orders['order'].nunique()}")
+            channels = channels[["well", "channel", "x_um", "y_um"]].merge(orders[orders["order"] == order], how="left")
+        return _activity_plots.latencies(ax, channels)
+
+    def plot_plate(self, ax: "Axes | None" = None, *, measure: str = "sttc") -> "Axes":
+        """Draws one column of `measures` on the plate."""
+        types, headings, _ = self._findings.table("measures")
+        numeric = [name for name, kind in types.items() if kind != "text"]
+        choice("measure", measure, numeric)
+        return _activity_plots.plate(ax, self.measures.set_index("well")[measure].astype(float), headings[measure])
+
+    def _well(self, well: str | None) -> str:
+        wells = list(self.wells["well"])
+        chosen = label(well) if well is not None else wells[0] if len(wells) == 1 else None
+        if chosen is None or chosen not in wells:
+            known = f"name one of {', '.join(wells)}" if any(wells) else "the recording has no wells"
+            raise InputError(f"well is {well!r}; {known}")
+        return chosen
+
+    def _rows(self, table: pd.DataFrame, well: str | None) -> pd.DataFrame:
+        return table[table["well"] == self._well(well)]
 
 
 def _frame(types: dict[str, str], columns: dict[str, list[Any]]) -> pd.DataFrame:
@@ -122,6 +189,25 @@ def analyze(
     seed: int = DEFAULTS["seed"],
     only: str | Iterable[str] | None = None,
     min_spikes_per_min: float = DEFAULTS["min_spikes_per_min"],
+    span_s: tuple[float, float] | None = None,
+    keep_noise: bool = False,
+    burst_method: Literal["max-gap", "max-interval"] | None = None,
+    burst_gap_ms: float = DEFAULTS["burst_gap_ms"],
+    burst_spikes: int = DEFAULTS["burst_spikes"],
+    max_interval: tuple[float, float, float, float, int] | None = None,
+    network_burst_method: Literal["max-gap", "rate"] | None = None,
+    network_burst_gap_ms: float = DEFAULTS["network_burst_gap_ms"],
+    network_burst_spikes: int | None = None,
+    network_burst_percent: float | None = None,
+    network_burst_ratio: float = DEFAULTS["network_burst_ratio"],
+    network_burst_smoothing_ms: float = DEFAULTS["network_burst_smoothing_ms"],
+    network_spike_bin_ms: float = DEFAULTS["network_spike_bin_ms"],
+    network_spike_electrodes: int | None = None,
+    sttc_window_ms: float = DEFAULTS["sttc_window_ms"],
+    sttc_shifts: int | None = None,
+    sttc_alpha: float = DEFAULTS["sttc_alpha"],
+    all_pairs: bool = False,
+    order_min_sd_ms: float = DEFAULTS["order_min_sd_ms"],
     **how: Unpack[Execution],
 ) -> Analysis:
     """Each well's measures, its significant sequences, its network and its suspected artefacts.

@@ -16,7 +16,7 @@ MOST_TICK_LABELS = 30
 COLOURS = {"excitatory": "#d55e00", "inhibitory": "#0072b2"}
 
 
-def _axes(given: "Axes | None") -> "Axes":
+def axes(given: "Axes | None") -> "Axes":
     if given is not None:
         return given
     try:
@@ -32,14 +32,20 @@ def raster(
     occurrences: list[tuple[str, list[int], NDArray[np.int64]]],
     from_s: float | None,
     to_s: float | None,
+    only_well: str | None = None,
 ) -> "Axes":
-    ax = _axes(ax)
+    ax = axes(ax)
     channels = spikes.channels()
     # The channels of a well lie together.
     well_places = {well: place for place, well in enumerate(spikes.wells())}
     order = np.argsort([well_places.get(well, 0) for well in channels["well"]], kind="stable")
-    row_of = np.argsort(order)
-    ax.plot(spikes.times_ns() / 1e9, row_of[spikes.channel_ids()], "|", color="0.2", markersize=3, rasterized=True)
+    if only_well is not None:
+        order = order[np.array(channels["well"], dtype=object)[order] == only_well]
+    row_of = np.full(len(channels["well"]), -1)
+    row_of[order] = np.arange(len(order))
+    spike_rows = row_of[spikes.channel_ids()]
+    shown = spike_rows >= 0
+    ax.plot(spikes.times_ns()[shown] / 1e9, spike_rows[shown], "|", color="0.2", markersize=3, rasterized=True)
     ax.set_xlim(*ax.get_xlim())
     ax.set_xlim(from_s, to_s)
     for _, ids, times in occurrences:
@@ -57,7 +63,7 @@ def network(ax: "Axes | None", graph: "nx.DiGraph[str]") -> "Axes":
     """Nodes lie where their electrodes do, if each has its own place; otherwise the linked ones lie on a circle."""
     import networkx as nx
 
-    ax = _axes(ax)
+    ax = axes(ax)
     places = {node: (data["x"], data["y"]) for node, data in graph.nodes(data=True) if "x" in data}
     if len(set(places.values())) < len(graph):
         graph = graph.edge_subgraph(graph.edges) if graph.number_of_edges() > 0 else graph

@@ -10,10 +10,9 @@ const preparationInWords = () => [
   options.triggers > 0 &&
     options.exclude_after_triggers_ms > 0 &&
     `Spikes within ${options.exclude_after_triggers_ms} ms after a trigger were left out.`,
-];
-
-const measuresInWords = () => [
-  `An electrode was active if it had at least ${options.min_spikes_per_min} spikes a minute.`,
+  options.span_s && `The recording was taken to last from ${options.span_s.replace(",", " to ")} s.`,
+  data.has_noise &&
+    "Moments at which many electrodes or wells fired in the same millisecond were left out as noise.",
 ];
 
 const linksInWords = () => [
@@ -56,7 +55,7 @@ function searchInWords() {
 }
 
 const methodsInWords = () =>
-  [preparationInWords(), ran("measures") && measuresInWords(), searched && searchInWords(), "The command was:"]
+  [preparationInWords(), data.wells[0].bursts && activityMethodsInWords(options), searched && searchInWords(), "The command was:"]
     .flat(Infinity)
     .filter(Boolean)
     .join(" ");

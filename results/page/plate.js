@@ -48,7 +48,7 @@ function drawPlate(measure, current, open) {
         cx,
         cy,
         r: tidy(pitch * 0.41),
-        fill: silent || value === null ? "#fff" : shade(value / most),
+        fill: silent || value === null ? "#fff" : shade(Math.max(0, value / most)),
         stroke: colours.faint,
         "stroke-dasharray": silent ? "3 3" : undefined,
       }),
@@ -77,9 +77,6 @@ function drawPlate(measure, current, open) {
 
   const keyTop = margin + rows * down + 12;
   const key = scale(0, most, margin + 8, margin + 208);
-  const swatches = Array.from({ length: 20 }, (_, i) =>
-    svg("rect", { x: key.from + 10 * i, y: keyTop, width: 10, height: 8, fill: shade(i / 19) }),
-  );
   const whole = data.wells.every((well) => Number.isInteger(Number(measure.value(well))));
   return drawing(
     Math.max(260, Math.ceil(margin + columns * across + 2)),
@@ -87,14 +84,14 @@ function drawPlate(measure, current, open) {
     "Plate map",
     headings,
     discs,
-    swatches,
-    bottomAxis(key, keyTop + 8, ticks(key, 5, whole ? 1 : 0), measure.name),
+    colourKey(key, keyTop, shade, ticks(key, 5, whole ? 1 : 0), measure.name),
   );
 }
 
 /** Returns `mark(well)`, which shows that well as the open one. */
 function showPlate(parent, open) {
-  let measure = plateMeasures.find(({ key }) => key === "links") ?? plateMeasures[0];
+  const named = (name) => plateMeasures.find(({ key }) => key === name);
+  let measure = named("sttc") ?? named("links") ?? plateMeasures[0];
   let current;
   const show = figure(
     parent,

@@ -1,7 +1,6 @@
 // The raster's controls: zooming, the strip that shows the whole recording, and stepping through occurrences.
 
 const shortestView = 0.02;
-const excludedTimes = unpackGroups(data.raster.excluded, 2);
 
 /** Where a pointer is along a drawing of the raster's width. */
 function pointerX(event, node) {
@@ -56,7 +55,6 @@ function rasterCaption({ asImage, binWidth }, remarks) {
     `Above, the rate of all channels together, in bins of ${binWidth < 1 ? `${fixed(binWidth * 1000)} ms` : `${fixed(binWidth)} s`}.`,
     asImage ? "Below, spikes are too many to draw singly, and darker means more." : "Below, a stroke for each spike.",
     ...remarks,
-    excludedTimes.length > 0 && "Yellow bands were left out of the analysis.",
     last_spike_s > to_s &&
       `To stay small, this page holds only the first ${duration(to_s - from_s)} of ` +
         `${duration(last_spike_s - from_s)}; the analysis used all of it.`,
@@ -69,6 +67,8 @@ function rasterCaption({ asImage, binWidth }, remarks) {
 /** Returns `mark(sequence)`. */
 function showRaster(parent, well) {
   const trains = well.channels.map((channel) => unpackTimes(channel.times));
+  const bursts = burstsOf(well);
+  const excluded = [data.raster.excluded, well.noise].flatMap((packed) => unpackGroups(packed, 2));
   const { names, note } = briefNames(well);
   const whole = timeScale(data.raster.from_s, Math.max(data.raster.to_s, data.raster.from_s + shortestView));
   let [from, to] = [whole.low, whole.high];
@@ -130,7 +130,7 @@ function showRaster(parent, well) {
     const members = sequence?.channels ?? [];
     const rows = membersOnly ? [...new Set(members)] : trains.map((_, channel) => channel);
     const seen = occurrences.filter(inView);
-    const drawn = drawRaster({ names, trains, rows, members, occurrences: seen, excluded: excludedTimes, from, to });
+    const drawn = drawRaster({ names, trains, rows, members, occurrences: seen, bursts, excluded, from, to });
     const band = svg("rect", { class: "screen-only", height: "100%", fill: colours.blue, "fill-opacity": 0.12 });
     fill(drawn.picture, { cursor: "crosshair" }, [band]);
     onDrag(drawn.picture, (start, now, ended) => {
@@ -142,7 +142,10 @@ function showRaster(parent, well) {
     const marked =
       sequence &&
       `Dots mark ${pathOf(well, members)}: ${fixed(seen.length)} of its ${counted(sequence.count, "occurrence")}.`;
-    show(drawn.picture, fileName(well, "raster"), rasterCaption(drawn, [marked, note]));
+    const shaded =
+      bursts.length > 0 && `Network bursts are shaded${well.values.orders > 1 ? ", in a hue for each order" : " blue"}.`;
+    const leftOut = excluded.length > 0 && "Yellow bands were left out of the analysis.";
+    show(drawn.picture, fileName(well, "raster"), rasterCaption(drawn, [shaded, marked, note, leftOut]));
     overview.frame(from, to);
   }
 
@@ -153,7 +156,9 @@ function showRaster(parent, well) {
       1,
       sum(trains, (train) => train.length),
     );
-  view(whole.low, Math.max(clamp(secondsFor(15000), 1, 60), secondsFor(1000)));
+  const length = Math.max(clamp(secondsFor(15000), 1, 60), secondsFor(1000));
+  const firstBurst = bursts[0]?.times[0] ?? whole.low;
+  view(firstBurst > whole.low + length ? firstBurst : whole.low, length);
 
   return (chosen) => {
     sequence = chosen;

@@ -54,18 +54,8 @@ function spikeImage(trains, x, y) {
     image.data[4 * pixel + 3] = 255 * (count / full) ** 0.7;
   });
   canvas.getContext("2d").putImageData(image, 0, 0);
-  const node = svg("image", {
-    class: "spikes",
-    x: x.from,
-    y: y.from,
-    width,
-    height,
-    preserveAspectRatio: "none",
-    style: canvas.height < height ? "image-rendering: pixelated" : undefined,
-  });
-  // Drawing programs know only the older form of a link.
-  node.setAttributeNS("http://www.w3.org/1999/xlink", "xlink:href", canvas.toDataURL());
-  return node;
+  const style = canvas.height < height ? "image-rendering: pixelated" : undefined;
+  return imageOf(canvas, { class: "spikes", x: x.from, y: y.from, width, height, style });
 }
 
 /** A dot on each spike of each occurrence, joined up once there is room. `heights` has one for each member. */
@@ -104,18 +94,32 @@ function channelMarks(labels, memberRows, y) {
   return marks;
 }
 
-function excludedBands(excluded, x, y) {
-  const d = excluded
+/** A band over each of the `intervals`, wide enough to be seen. */
+function bands(intervals, x, y, attributes) {
+  const d = intervals
     .filter(([from, to]) => to > x.low && from < x.high)
-    .map(
-      ([from, to]) =>
-        `M${Math.max(x.from, x(from))} ${y.from}H${Math.min(x.to, x(to))}V${y.to}H${Math.max(x.from, x(from))}z`,
-    );
-  return d.length > 0 && svg("path", { class: "excluded", d: d.join(""), fill: "#f7e7c1" });
+    .map(([from, to]) => {
+      const [left, right] = [Math.max(x.from, x(from)), Math.min(x.to, x(to))];
+      return `M${left} ${y.from}H${Math.max(right, left + 0.5)}V${y.to}H${left}z`;
+    });
+  return d.length > 0 && svg("path", { d: d.join(""), ...attributes });
 }
 
+/** Blue, unless the well has several orders and a burst follows another than the first. */
+const orderColour = (order) => [colours.blue, ...colours.groups.slice(2)][Math.max(0, order - 1)];
+
+/** Behind the spikes, and in a strip above them, where dense ones cannot hide it. */
+const burstBands = (bursts, x, y) =>
+  [...new Set(bursts.map(({ order }) => order))].map((shown) => {
+    const intervals = bursts.filter(({ order }) => order === shown).map(({ times }) => times);
+    return [
+      bands(intervals, x, y, { class: "bursts", fill: orderColour(shown), "fill-opacity": 0.2 }),
+      bands(intervals, x, { from: y.from - 7, to: y.from - 2 }, { fill: orderColour(shown) }),
+    ];
+  });
+
 /** `rows` are the channels to show from the top down, and `members` those of the sequence with these `occurrences`. */
-function drawRaster({ names, trains, rows, members, occurrences, excluded, from, to }) {
+function drawRaster({ names, trains, rows, members, occurrences, bursts, excluded, from, to }) {
   const { width, left, rateTop, rateBottom, top } = rasterFrame;
   const x = timeScale(from, to);
   const y = scale(0, rows.length, top, top + clamp(rows.length * 5, 200, 420));
@@ -130,7 +134,8 @@ function drawRaster({ names, trains, rows, members, occurrences, excluded, from,
     "Raster and population rate",
     svg("path", { d: rate.outline(rateY), fill: colours.blue }),
     leftAxis(rateY, left - 4, ticks(rateY, 4), "Spikes/s"),
-    excludedBands(excluded, x, y),
+    burstBands(bursts, x, y),
+    bands(excluded, x, y, { class: "excluded", fill: "#f7e7c1" }),
     (asImage ? spikeImage : spikeStrokes)(visible, x, y),
     occurrenceMarks(
       occurrences,

@@ -58,14 +58,24 @@ function showWell(well) {
     byId("well").replaceChildren(
       html("h3", {}, `Well ${well.name}`),
       html("dl", { class: "totals" }, totalsOf(totals([well]))),
+      html("p", {}, wellActivityInWords(well)),
       html("p", {}, findingsInWords([well])),
       html("p", {}, controlsInWords([well])),
     );
     for (const node of document.querySelectorAll(".of-well")) node.textContent = ` · well ${well.name}`;
   }
-  showSection("measure", ran("measures") ? well.channels : [], () => showMeasures(well));
+  showSection("measure", well.bursts ? well.channels : [], () => showMeasures(well));
   let markInRaster;
   showSection("activity", well.channels, () => (markInRaster = showRaster(byId("raster"), well)));
+  showSection("burst", well.bursts?.count > 0 || well.sttc ? [well] : [], () => {
+    showMeanBurst(byId("mean-burst"), well);
+    showSttc(byId("sttc"), well);
+  });
+  const views = ran("order") ? latencyViews(well) : [];
+  showSection("order", views, () => {
+    byId("order").textContent = orderInWords(well);
+    showLatencies(byId("latency-map"), byId("latencies"), well, views);
+  });
   showSection("sequence", well.sequences, () => showSequences(well, markInRaster));
   showSection("network", well.links, () => showLinks(well));
   showSection("artefact", well.artefacts, () => showArtefacts(well));
@@ -83,6 +93,7 @@ function wellInAddress() {
 document.title = `${data.name} · spikemine report`;
 byId("name").textContent = data.name;
 byId("totals").append(...totalsOf([[duration(data.duration_s), "analysed"], ...totals(data.wells)]));
+byId("activity").textContent = activityInWords();
 byId("summary").textContent = summaryInWords();
 byId("controls").textContent = controlsInWords(data.wells);
 showNotice(byId("warnings"), counted(data.warnings.length, "warning"), data.warnings);

@@ -38,6 +38,12 @@ function unpackGroups(text, size) {
   return Array.from({ length: times.length / size }, (_, i) => times.subarray(i * size, (i + 1) * size));
 }
 
+/** A well's network bursts: the `times` of their ends, and the `order` that they follow, or 0. */
+function burstsOf(well) {
+  const orders = unpack(well.bursts?.orders ?? "");
+  return unpackGroups(well.bursts?.times ?? "", 2).map((times, i) => ({ times, order: orders[i] }));
+}
+
 /** The part of rising `times` with from <= time <= to. */
 function timesWithin(times, from, to) {
   const firstWhere = (holds) => {

@@ -75,7 +75,15 @@ TEST_CASE("every option reads back from its text, and is part of the key for res
     CAPTURE(each.name);
     analysis_options options;
     CHECK(each.is_within_bounds(options));
-    const std::string text = each.name == "only" ? "links" : each.kind == option_kind::real ? "0.75" : "17";
+    const std::map<std::string, std::string> texts{{"only", "links"},
+                                                   {"span", "0,1.5"},
+                                                   {"burst-method", "max-interval"},
+                                                   {"max-interval", "1,2,3,4.5,6"},
+                                                   {"network-burst-method", "rate"}};
+    const std::string text = each.kind == option_kind::text   ? texts.at(each.name)
+                             : each.kind == option_kind::flag ? "true"
+                             : each.kind == option_kind::real ? "0.75"
+                                                              : "17";
     REQUIRE(each.parse(options, text));
     CHECK(each.text(options) == text);
     CHECK(analysis::fingerprint(options) != analysis::fingerprint({}));

@@ -132,7 +132,8 @@ TEST_CASE("--only writes the files of its steps, and leaves none of an earlier r
   REQUIRE(lab.run("spikemine analyze in -o out").status == 0);
   CHECK_THAT(lab.run("spikemine analyze in -o out --only links").err, !contains("skipped"));
   CHECK(lab.run("ls out/a out/*.csv | xargs").out ==
-        "out/summary.csv out/a: artefacts.csv controls.csv links.csv network.graphml report.html run.json\n");
+        "out/summary.csv out/a: artefacts.csv controls.csv excluded.csv links.csv network.graphml report.html "
+        "run.json\n");
   CHECK_THAT(lab.text("out/summary.csv"), contains(",,1,0.5,\n"));
   CHECK_THAT(lab.run("spikemine analyze in -o out --only links").err, contains("(4 skipped"));
   const outcome measured = lab.run("spikemine analyze in/a.csv -o out/a --only measures --format csv");

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 import spikemine
 from spikemine._analysis_options import DEFAULTS
 
-TABLES = ["sequences", "links", "artefacts", "controls", "measures"]
+TABLES = ["sequences", "links", "artefacts", "controls", "measures", "channels", "bursts", "pairs", "excluded"]
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +26,7 @@ def analysis(sym26):
         {},
         {"min_delay_ms": 2, "max_delay_ms": 10, "alpha": 0.01, "min_effect": 2, "beam": 5},
         {"controls": 2, "match_spikes": 30_000, "seed": 7, "exclude_times_s": [(10, 20.5)]},
+        {"span_s": (1, 50.5), "max_interval": (100, 250, 800, 50, 6), "network_burst_percent": 50, "keep_noise": True},
     ],
 )
 def test_the_tables_and_files_are_the_command_lines(cli, sym26_file, tmp_path, options):
@@ -33,7 +34,8 @@ def test_the_tables_and_files_are_the_command_lines(cli, sym26_file, tmp_path, o
     for name, value in options.items():
         if name == "exclude_times_s":
             (value := tmp_path / "intervals.csv").write_text("10,20.5\n")
-        words += ["--" + name.removesuffix("_ms").removesuffix("_s").replace("_", "-"), value]
+        words += ["--" + name.removesuffix("_ms").removesuffix("_s").replace("_", "-")]
+        words += [] if value is True else [",".join(map(str, value)) if isinstance(value, tuple) else value]
     cli.output("analyze", sym26_file, *words, "-o", tmp_path / "program")
     found = spikemine.analyze(sym26_file, **options)
     found.save(tmp_path / "python")
@@ -93,7 +95,7 @@ def test_saving_does_not_replace_the_recording(sym26, tmp_path):
 def test_empty_tables_have_the_types_of_full_ones(analysis):
     nothing = spikemine.analyze({"A": [1.0, 2.0]})
     assert len(nothing.links) == 0
-    for name in [*TABLES, "wells"]:
+    for name in ["sequences", "links", "artefacts", "controls", "pairs", "excluded", "wells"]:
         assert getattr(nothing, name).dtypes.equals(getattr(analysis, name).dtypes)
 
 

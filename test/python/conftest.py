@@ -32,8 +32,9 @@ class CommandLine:
         written = pd.read_csv(io.StringIO(csv), dtype=str, keep_default_na=False)
         assert list(frame.columns) == list(written.columns)
         for name, column in frame.items():
-            cells = [float(cell) for cell in written[name]] if column.dtype.kind in "if" else list(written[name])
-            assert list(column) == cells, name
+            parse = {"i": float, "f": float, "b": json.loads}.get(column.dtype.kind)
+            cells = [cell if parse is None else parse(cell) if cell else None for cell in written[name]]
+            assert [None if pd.isna(cell) else cell for cell in column] == cells, name
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `analyze` takes and gives. docs/significance.md has the method.
+// What `analyze` takes and gives. docs/measures.md and docs/significance.md have the methods.
 
 #include <cstdint>
 #include <map>
@@ -19,7 +19,23 @@ namespace spikemine {
 
 namespace analysis {
 struct well;
-}
+struct well_activity;
+}  // namespace analysis
+
+enum class burst_rule { max_gap, max_interval };
+enum class network_burst_rule { max_gap, rate };
+
+/// The parameters of `burst_rule::max_interval`.
+struct max_interval_limits {
+  /// A burst opens with an interval under `begin`, and closes before one over `end`.
+  tick begin = 100 * millisecond;
+  tick end = 250 * millisecond;
+  /// Bursts that are closer than this become one.
+  tick gap = 800 * millisecond;
+  /// The least that a burst then has.
+  tick duration = 50 * millisecond;
+  std::uint64_t spikes = 5;
+};
 
 struct analysis_options {
   /// Delays are searched in bins of 1 ms, from the one that holds `min_delay` to the one that holds `max_delay`.
@@ -39,12 +55,39 @@ struct analysis_options {
   std::size_t controls = 0;
   /// Thins each well to this many spikes.
   std::optional<std::uint64_t> match_spikes;
-  /// For thinning and for the controls.
+  /// For all that is drawn at random.
   std::uint64_t seed = 1;
-  /// The steps to run, of "measures", "links" and "sequences". Empty for all.
+  /// The steps to run, of "measures", "order", "links" and "sequences". Empty for all.
   std::vector<std::string> only;
   /// An electrode with at least this many spikes a minute is active.
   double min_spikes_per_min = 5;
+
+  // docs/analyze-reference.md explains the rest, and says what stands in for those without a value.
+  /// When the recording began and ended. A spike at its end counts.
+  std::optional<time_interval> span;
+  bool keep_noise = false;
+
+  std::optional<burst_rule> burst_method;
+  tick burst_gap = 100 * millisecond;
+  std::uint64_t burst_spikes = 5;
+  std::optional<max_interval_limits> max_interval;
+
+  std::optional<network_burst_rule> network_burst_method;
+  tick network_burst_gap = 100 * millisecond;
+  std::optional<std::uint64_t> network_burst_spikes;
+  std::optional<double> network_burst_percent;
+  double network_burst_ratio = 3;
+  tick network_burst_smoothing = 20 * millisecond;
+
+  tick network_spike_bin = 3 * millisecond;
+  std::optional<std::uint64_t> network_spike_electrodes;
+
+  tick sttc_window = 50 * millisecond;
+  std::optional<std::uint64_t> sttc_shifts;
+  double sttc_alpha = 0.05;
+  bool all_pairs = false;
+
+  tick order_min_sd = 2500 * microsecond;
 };
 
 struct significant_sequence {
@@ -111,14 +154,15 @@ struct well_findings {
   std::vector<control_yield> controls;
   /// By their names in measures.csv.
   std::map<std::string, table::cell> measures;
-  /// The spikes as the steps saw them, which the report draws. Its type is private.
+  /// The spikes as the steps saw them, and their bursts, synchrony and order. The types are private: use `table_of`.
   std::shared_ptr<const analysis::well> input;
+  std::shared_ptr<const analysis::well_activity> activity;
 };
 
 struct analysis_result {
   /// What was analysed: the recording's channels, and the distinct spikes left after exclusion and thinning.
   recording spikes;
-  /// From the recording's first spike to its last, less the excluded times.
+  /// From the recording's first spike to its last, less the excluded times. A well of a plate may lose more to noise.
   tick duration = 0;
   /// Silent ones too; a single one when the recording is one culture.
   std::vector<well_findings> wells;
