@@ -12,6 +12,7 @@ namespace {
 constexpr tick instant = millisecond;
 /// An instant is set against the time just before or after it.
 constexpr tick flank = 10 * millisecond;
+constexpr tick shoulder = 3 * millisecond;
 constexpr double least_surprise = 1e-6;
 
 struct crowded_moment {
@@ -37,8 +38,8 @@ std::vector<crowded_moment> crowded_moments(train times, auto source_of, std::si
   return found;
 }
 
-bool stands_out(const crowded_moment& moment, std::size_t spikes_in_flank) {
-  const double expected = static_cast<double>(spikes_in_flank + 1) * instant / flank;
+bool stands_out(const crowded_moment& moment, std::size_t spikes, tick length) {
+  const double expected = static_cast<double>(spikes + 1) * instant / static_cast<double>(length);
   return poisson_tail(static_cast<double>(moment.sources), expected) < least_surprise;
 }
 
@@ -83,7 +84,7 @@ std::vector<time_interval> noise_across_wells(const recording& spikes, std::span
            (next < moments.size() && moments[next].times.from - moments[next - 1].times.to < longest_pause);
          ++next) {
       const tick from = moments[next].times.from;
-      is_sharp = is_sharp || stands_out(moments[next], within(times, {from - flank, from}).size());
+      is_sharp = is_sharp || stands_out(moments[next], within(times, {from - flank, from}).size(), flank);
     }
     if (is_sharp) noise.push_back({moments[first].times.from - flank, moments[next - 1].times.to - 1 + flank});
   }
@@ -101,8 +102,13 @@ std::vector<time_interval> noise_within_well(const spike_trains& spikes) {
     const auto before = [&](tick length) { return within(times, {each.times.from - length, each.times.from}).size(); };
     const auto after = [&](tick length) { return within(times, {each.times.to, each.times.to + length}).size(); };
     const bool starts_burst = after(3 * flank) > 2 * before(3 * flank) + each.sources / 2;
-    if (!starts_burst && each.times.to - each.times.from < flank / 2 &&
-        stands_out(each, std::max(before(flank), after(flank))))
+    const auto stands_above = [&](tick length) {
+      return stands_out(each, std::max(before(length), after(length)), length);
+    };
+    // The peak of a very short burst stands above the wider flanks too, but not above its own shoulders.
+    const bool has_shoulders =
+        2 * std::max(before(shoulder), after(shoulder)) > each.sources && !stands_above(shoulder);
+    if (!starts_burst && each.times.to - each.times.from < flank / 2 && stands_above(flank) && !has_shoulders)
       noise.push_back({each.times.from - instant, each.times.to - 1 + instant});
   }
   noise = merged(std::move(noise));

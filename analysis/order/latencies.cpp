@@ -14,22 +14,39 @@ class overlay {
   overlay(std::size_t bursts, double background) : bursts_(bursts), background_(background) {}
 
   void add(float time, std::uint32_t burst) { spikes_.push_back({time, burst}); }
+  void add(const overlay& other) { spikes_.insert(spikes_.end(), other.spikes_.begin(), other.spikes_.end()); }
   void sort() { std::ranges::sort(spikes_, {}, &spike::time); }
+
+  /// A busy electrode loses most spikes to its dead time at a burst's peak, which would make it look early. As in the
+  /// estimator of Nelson and Aalen, a spike stands for those of the bursts in which the electrode was dead just then.
+  void make_up_for(double dead_time) {
+    constexpr double most_dead = 0.8;
+    for (std::size_t first = 0, i = 0; i < spikes_.size(); ++i) {
+      while (first < i && spikes_[i].time - spikes_[first].time >= dead_time) ++first;
+      const double dead = static_cast<double>(i - first) / static_cast<double>(bursts_);
+      spikes_[i].weight = static_cast<float>(1 / (1 - std::min(dead, most_dead)));
+    }
+  }
 
   double end() const { return end_; }
   void end_at(double time) { end_ = time; }
 
   double size() const { return static_cast<double>(counted().size()); }
   double background_until(double time) const { return background_ * static_cast<double>(bursts_) * time; }
-  double excess() const { return size() - background_until(end_); }
+
+  double excess() const {
+    double sum = -background_until(end_);
+    for (const spike& each : counted()) sum += each.weight;
+    return sum;
+  }
 
   /// By which `share` of the spikes beyond the background have come.
   double time_of(double share) const {
     if (share <= 0) return 0;
-    const std::span<const spike> all = counted();
-    const double wanted = share * excess();
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      if (static_cast<double>(i + 1) - background_until(all[i].time) >= wanted) return all[i].time;
+    double wanted = share * excess();
+    for (const spike& each : counted()) {
+      wanted -= each.weight;
+      if (wanted + background_until(each.time) <= 0) return each.time;
     }
     return end_;
   }
@@ -37,7 +54,7 @@ class overlay {
   /// For each burst.
   std::vector<double> excess_until(double time) const {
     std::vector<double> counts(bursts_, -background_ * time);
-    for (const spike& each : spikes_) counts[each.burst] += each.time <= time ? 1 : 0;
+    for (const spike& each : spikes_) counts[each.burst] += each.time <= time ? each.weight : 0;
     return counts;
   }
 
@@ -51,6 +68,7 @@ class overlay {
   struct spike {
     float time = 0;
     std::uint32_t burst = 0;
+    float weight = 1;
   };
 
   std::span<const spike> counted() const {
@@ -62,6 +80,13 @@ class overlay {
   double background_;
   std::vector<spike> spikes_;
 };
+
+/// Its shortest interval, up to the longest that a detector or a neuron imposes.
+tick dead_time_of(train times) {
+  tick shortest = 5 * millisecond;
+  for (std::size_t i = 1; i < times.size(); ++i) shortest = std::min(shortest, times[i] - times[i - 1]);
+  return shortest;
+}
 
 /// Woodruff's interval: that of the share, taken over bursts, read back as times. Each burst is set against the share
 /// that the whole well had fired early in it, so that a burst which is late for all adds no error.
@@ -102,10 +127,15 @@ std::vector<interval_estimate> latencies_in(const burst_starts& bursts, std::spa
     const auto ids = bursts.spikes.channels_of(spikes);
     for (std::size_t i = 0; i < spikes.size(); ++i) {
       const auto time = static_cast<float>(static_cast<double>(spikes[i] - onset) / static_cast<double>(bursts.rise));
-      pooled.add(time, burst);
       channels[ids[i]].add(time, burst);
     }
   }
+  host.threads().for_each(channels.size(), [&](std::size_t channel, unsigned) {
+    channels[channel].sort();
+    channels[channel].make_up_for(static_cast<double>(dead_time_of(bursts.spikes.trains()[channel])) /
+                                  static_cast<double>(bursts.rise));
+  });
+  for (const overlay& own : channels) pooled.add(own);
   pooled.sort();
   const double gain = gain_of_error(pooled);
   const double well_time = pooled.time_of(early_share);
@@ -118,7 +148,6 @@ std::vector<interval_estimate> latencies_in(const burst_starts& bursts, std::spa
   std::vector<interval_estimate> latencies(channels.size());
   host.threads().for_each(channels.size(), [&](std::size_t channel, unsigned) {
     overlay& own = channels[channel];
-    own.sort();
     // A window that ended at one time for all would cut off more of a late electrode's spikes, and make it look
     // earlier.
     for (int round = 0; round < 3; ++round) own.end_at(std::clamp(2 + own.time_of(early_share) - well_time, 1.0, 3.0));

@@ -50,13 +50,20 @@ TEST_CASE("noise on a few electrodes of many wells is left out of the plate", "[
   CHECK_THAT(result.warnings.at(0), contains("many wells"));
 }
 
-TEST_CASE("neither the sharp onset of a burst nor a coarse clock is noise", "[analysis]") {
+TEST_CASE("neither the sharp onset of a burst, nor its sharp peak, nor a coarse clock is noise", "[analysis]") {
   random_source random(3);
   train_list trains = quiet_trains(16, random);
   for (std::vector<tick>& own : trains) {
     own.push_back(5 * second + random.between(0, 400 * microsecond));
     for (int spike = 0; spike < 6; ++spike)
       own.push_back(5 * second + random.between(3 * millisecond, 80 * millisecond));
+  }
+  for (std::size_t i = 0; i < trains.size(); ++i) {
+    trains[i].push_back(9 * second + random.between(0, 400 * microsecond));
+    for (const tick side : {-1, 1}) {
+      if (i < 12)
+        trains[i].push_back(9 * second + 200 * microsecond + side * (1250 + 160 * static_cast<tick>(i)) * microsecond);
+    }
   }
   CHECK(table_of(analyze(recording_of_trains(trains)), "excluded").rows.empty());
   for (std::vector<tick>& own : trains) {

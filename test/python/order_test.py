@@ -76,6 +76,19 @@ def test_two_orders_are_told_apart(are_opposite):
     assert told >= 45
 
 
+def test_dead_time_does_not_make_busy_electrodes_early():
+    random = np.random.default_rng(5)
+    trains = {}
+    for channel, gain in enumerate(np.geomspace(5, 100, CHANNELS)):
+        kept = [0.0]
+        for time in np.sort(random.normal(np.repeat(np.arange(1, 200, 2), random.poisson(gain, 100)), 0.06)):
+            kept += [time] if time - kept[-1] >= 0.003 else []
+        trains[str(channel)] = kept[1:]
+    found = order_in(trains)
+    assert not found.measures["has_order"].item()
+    assert abs(found.channels["latency_ms"][-4:].mean() - found.channels["latency_ms"][:8].mean()) < 2
+
+
 def test_an_electrode_that_ignores_the_bursts_does_not_lead_them():
     random = np.random.default_rng(4)
     trains, onsets, _ = simulated_well(random, np.zeros((1, CHANNELS)))

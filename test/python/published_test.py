@@ -76,7 +76,7 @@ def test_the_features_of_charlesworth_2015(shared, name, span):
     folder = shared / "studies/g2chvc"
     theirs = pd.read_csv(folder / "hvcfeatures.csv", index_col=0).loc[name]
     options = {"max_interval": (100, 250, 800, 50, 6), "sttc_window_ms": 5, "network_spike_electrodes": 10}
-    found = measured(folder / f"{name}.h5", span_s=span, keep_noise=True, **options)
+    found = measured(folder / f"{name}.h5", span_s=span, **options)
     channels, well = found.channels[found.channels["spikes"] > 0], found.measures.iloc[0]
     bursting = rounded_bursting(channels)
 
@@ -94,7 +94,7 @@ def test_the_features_of_cotterill_2016(shared, day):
     theirs = pd.read_csv(path.with_name("wells.csv")).query("recording == @path.name").set_index("well")
     recording = spikemine.read(path)
     end = recording.to_frame()["time_s"].max()
-    found = measured(recording, span_s=(end - 900, end), max_interval=(100, 250, 800, 50, 6), keep_noise=True)
+    found = measured(recording, span_s=(end - 900, end), max_interval=(100, 250, 800, 50, 6))
     channels = found.channels[found.channels["spikes"] > 0]
     wells = found.measures.set_index("well").loc[theirs.index]
 
