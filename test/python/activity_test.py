@@ -1,11 +1,28 @@
+import neo
 import networkx as nx
 import numpy as np
 import pytest
+import quantities
+from elephant.spike_train_correlation import spike_time_tiling_coefficient
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from order_test import CHANNELS, simulated_well
 
 import spikemine
+
+
+def test_the_sttc_is_elephants():
+    # Elephant widens its window by a hundred thousandth of the time, so no interval here is just over 50 ms.
+    random = np.random.default_rng(0)
+    trains = {str(count): np.unique(random.integers(0, 4000, count)) * 0.007 for count in (3, 20, 100, 400)}
+    pairs = spikemine.analyze(trains, only="measures", span_s=(0, 28)).pairs
+    as_neo = {name: neo.SpikeTrain(times, t_stop=28, units="s") for name, times in trains.items()}
+    theirs = [
+        spike_time_tiling_coefficient(as_neo[first], as_neo[second], dt=0.05 * quantities.s)
+        for first, second in pairs[["first", "second"]].values
+    ]
+    assert len(theirs) == 6
+    assert_allclose(pairs["sttc"], theirs, atol=1e-9)
 
 
 @pytest.mark.parametrize(("channels", "groups"), [(5, 5), (12, 2), (40, 3), (70, 20)])
