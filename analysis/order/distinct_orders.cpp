@@ -81,7 +81,7 @@ class order_splitter {
     if (cut.between <= (2 / std::numbers::pi + 0.55 / std::sqrt(count)) * cut.places.squaredNorm()) return {};
     const moments chance = by_chance(centred);
     const double excess = cut.between - chance.mean();
-    if (excess < 3.5 * chance.sd() || excess / count < 0.08 * mean.squaredNorm()) return {};
+    if (excess < 3.5 * chance.sd() || excess / count < std::max(0.02, 0.08 * mean.squaredNorm())) return {};
     burst_group lower;
     burst_group upper;
     for (Eigen::Index i = 0; i < cut.places.size(); ++i)

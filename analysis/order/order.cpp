@@ -17,6 +17,13 @@ std::vector<double> values_of(std::span<const interval_estimate> estimates) {
   return values;
 }
 
+/// A lag of 1 is about a whole rise.
+double lag_sd_ms(std::vector<interval_estimate> lags, tick rise) {
+  const double rise_ms = static_cast<double>(rise) / millisecond;
+  for (interval_estimate& each : lags) each = {each.value * rise_ms, each.low * rise_ms, each.high * rise_ms};
+  return sd_beyond_error(lags);
+}
+
 /// The earliest of those that are surely early.
 std::vector<channel_id> leaders_among(std::vector<order_place> places) {
   std::erase_if(places, [](const order_place& each) { return each.order > 1 || !(each.lag.high < 0); });
@@ -46,6 +53,7 @@ burst_order find_order(const network_bursting& network, const well& culture, con
   const std::vector<burst_group> groups = distinct_orders(bursts, options.seed, host);
   const rank_sums ranks(bursts);
 
+  bool is_wide = false;
   for (std::uint32_t order = 1; order <= groups.size(); ++order) {
     const std::span<const std::uint32_t> group = groups[order - 1];
     const std::vector<interval_estimate> lags = ranks.lags(group);
@@ -60,13 +68,15 @@ burst_order find_order(const network_bursting& network, const well& culture, con
     if (order > 1) continue;
     found.spread = spread.sd();
     found.latency_sd_ms = sd_beyond_error(latencies);
+    // Electrodes that start together but go on for different times differ in latency too, though hardly in lag.
+    const double least_ms = static_cast<double>(options.order_min_sd) / millisecond;
+    is_wide = found.latency_sd_ms >= least_ms && lag_sd_ms(lags, bursts.rise) >= 0.6 * least_ms;
     found.reliability = rank_correlation(values_of(ranks.lags(group.first(group.size() / 2))),
                                          values_of(ranks.lags(group.subspan(group.size() / 2))));
   }
 
   // Groups that were chosen for their order would always pass this test, and have passed one of their own.
   if (groups.size() == 1) found.p = ranks.p_of_no_order(groups[0], options.seed);
-  const bool is_wide = found.latency_sd_ms * millisecond >= static_cast<double>(options.order_min_sd);
   if (!is_wide || found.p > order_alpha) return found;
   found.orders = groups.size();
   found.leaders = leaders_among(found.places);

@@ -89,6 +89,11 @@ def test_dead_time_does_not_make_busy_electrodes_early():
     assert abs(found.channels["latency_ms"][-4:].mean() - found.channels["latency_ms"][:8].mean()) < 2
 
 
+@pytest.mark.parametrize(("channels", "seed"), [(60, 3), (60, 6), (256, 1), (256, 4)])
+def test_electrodes_that_fire_for_longer_make_no_order(channels, seed):
+    assert not order_in(spikemine.generate("culture", channels=channels, seed=seed)).measures["has_order"].item()
+
+
 def test_an_electrode_that_ignores_the_bursts_does_not_lead_them():
     random = np.random.default_rng(4)
     trains, onsets, _ = simulated_well(random, np.zeros((1, CHANNELS)))
