@@ -82,6 +82,8 @@ std::string_view why_unreadable(source& input) {
       head.starts_with("\x28\xb5\x2f\xfd") || is_compressed(head)) {
     return "this is an archive that spikemine does not open; unpack it first";
   }
+  if (input.plain_name().extension() == ".mat")
+    return "this has no header, so it is of MATLAB 4 or damaged; save it again as version 5 or later";
   return "this is neither text (it has control characters) nor a binary format that spikemine reads; export its spikes "
          "as CSV";
 }

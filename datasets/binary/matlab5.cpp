@@ -12,6 +12,7 @@
 #include "core/child_process.hpp"
 #include "core/text.hpp"
 #include "datasets/binary/container.hpp"
+#include "datasets/binary/hdf5_server.hpp"
 #include "datasets/binary/matlab_check.hpp"
 #include "datasets/binary/opened_file.hpp"
 #include "datasets/limits.hpp"
@@ -106,10 +107,14 @@ bool send_variables(mat_t* file, connection& parent) {
   return logged_failure().empty();
 }
 
-void serve_matlab(const std::string& path, connection& parent) {
+/// This also sets HDF5's handler, and so takes that library's lock, whatever the version of the file.
+void start_log() {
   Mat_LogInitFunc("", [](int level, char* text) {
     if (level <= MATIO_LOG_LEVEL_CRITICAL && logged_failure().empty()) logged_failure() = text;
   });
+}
+
+void serve_matlab(const std::string& path, connection& parent) {
   mat_t* file = Mat_Open(path.c_str(), MAT_ACC_RDONLY);  // it is closed when the child ends
   const bool is_sound = file != nullptr && send_variables(file, parent);
   send_message(is_sound ? matio_message::end : matio_message::failure, parent);
@@ -206,7 +211,9 @@ std::vector<variable> load_matlab5(source& input, reading& into) {
       {.file = input.name(),
        .library = "matio",
        .patience_seconds = least_seconds + static_cast<double>(sizes.unpacked) / bytes_per_second,
-       .memory_bytes = least_memory + memory_per_byte * sizes.unpacked},
+       .memory_bytes = least_memory + memory_per_byte * sizes.unpacked,
+       .under_lock = hdf5::under_lock,
+       .prepare = start_log},
       [&](connection& parent) { serve_matlab(path, parent); }, into.work());
   matio_receiver from(child, input);
   variable_collector found;

@@ -1,8 +1,11 @@
 #include <hdf5.h>
 
+#include <chrono>
+#include <latch>
 #include <thread>
 
 #include "core/arithmetic.hpp"
+#include "datasets/binary/hdf5_server.hpp"
 #include "test/datasets/fixtures.hpp"
 #include "test/datasets/matlab_fixtures.hpp"
 
@@ -65,6 +68,24 @@ TEST_CASE("HDF5 is read while another thread uses the library, and has the file 
     for (int round = 0; round < 10; ++round) CHECK(open_path(path).listing() == "A@0.5 B@1.5");
   }
   CHECK(H5Fclose(file) >= 0);
+}
+
+TEST_CASE("a MATLAB file is read while another thread holds the lock of HDF5", "[datasets]") {
+  const std::string file = mat_file({mat_cell("spikes", {mat_vector(nullptr, {0.1, 0.2})})});
+  std::latch is_held(1);
+  const std::jthread other([&] {
+    datasets::hdf5::under_lock([&] {
+      is_held.count_down();
+      std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    });
+  });
+  is_held.wait();
+  CHECK(open_bytes(file).listing() == "1@0.1 1@0.2");
+}
+
+TEST_CASE("a MATLAB 4 file is refused by name", "[datasets]") {
+  const std::string file = bytes_of<std::int32_t>({0, 1, 1, 0, 4}) + bytes_of<char>({'s', 'p', 'k', 0});
+  CHECK_THAT(refusal(file + bytes_of<double>({0.5}), {}, "old.mat"), contains("MATLAB 4"));
 }
 
 TEST_CASE("a MATLAB file whose end is zeros is not taken for a shorter one", "[datasets]") {
