@@ -40,6 +40,11 @@ bool are_two_trains(const variable& first, const variable& second) {
   return whole == is_whole(second.arrays[0].numbers) && (!whole || first.length() != second.length());
 }
 
+/// Whether it is named like "unit" or "cluster_id", and not just "id".
+bool is_sorted_unit(const variable& each) {
+  return role_named(each.field()) == role::unit && !is_vague(each.field()) && !each.labels().empty();
+}
+
 class container_reader {
  public:
   container_reader(std::vector<variable> variables, const source& input, reading& into)
@@ -90,6 +95,9 @@ class container_reader {
     if (is_list_of_trains(chosen)) return read_list(chosen);
     variable_list channels = contents_.beside(chosen, role::channel);
     if (channels.empty()) channels = contents_.beside(chosen, role::group);
+    if (channels.size() == 2 && is_sorted_unit(*channels[0])) std::swap(channels[0], channels[1]);
+    if (channels.size() == 2 && role_named(channels[0]->field()) == role::channel && is_sorted_unit(*channels[1]))
+      return read_pair(chosen, *channels[0], channels[1]);
     if (channels.size() > 1)
       contents_.fail(fmt::format("cannot tell which variable holds the channels of {}", in_quotes(chosen.name)));
     channels.empty() ? read_vectors({&chosen}) : read_pair(chosen, *channels[0]);
@@ -196,8 +204,19 @@ class container_reader {
     add_trains_of(trains, channels_of_trains(labels, into_), common_unit(units, input_, into_));
   }
 
-  std::vector<channel_id> channels_of_spikes(const variable& times, variable& channels) {
+  /// None if all spikes have the same, as when none was sorted.
+  label_list units_in(const variable* units) {
+    if (units == nullptr) return {};
+    into_.use(choice::pool_units);
+    label_list labels = units->labels();
+    if (std::ranges::adjacent_find(labels, std::not_equal_to()) == labels.end()) labels.clear();
+    return labels;
+  }
+
+  std::vector<channel_id> channels_of_spikes(const variable& times, variable& channels, const variable* sorted) {
     divisions_.use(&channels);
+    if (sorted == nullptr) divisions_.warn_of_pooling(times, channels);
+    const label_list units = units_in(sorted);
     const label_list wells = divisions_.wells_beside(times);
     const label_list groups =
         role_named(channels.field()) == role::group ? label_list() : divisions_.labels_beside(times, role::group);
@@ -210,7 +229,7 @@ class container_reader {
             "the channels in {} keep rising, as row numbers or times do, so each spike has its own; check --variable",
             in_quotes(channels.name)));
       }
-      if ((wells.empty() && groups.empty()) || numbers.fractional) {
+      if ((wells.empty() && groups.empty() && units.empty()) || numbers.fractional) {
         return channels_of_numbers(as_integers(std::move(channels.arrays[0].numbers), in_quotes(channels.name), input_),
                                    into_);
       }
@@ -218,13 +237,14 @@ class container_reader {
     std::vector<channel_id> ids;
     for (const std::string& written : channels.labels()) {
       const std::string label = written.empty() ? "unnamed" : written;
-      ids.push_back(into_.channel_of(groups.empty() ? label : label_in_group(groups[ids.size()], label),
-                                     wells.empty() ? "" : wells[ids.size()]));
+      ids.push_back(into_.channel_of_unit(groups.empty() ? label : label_in_group(groups[ids.size()], label),
+                                          units.empty() ? "" : units[ids.size()],
+                                          wells.empty() ? "" : wells[ids.size()]));
     }
     return ids;
   }
 
-  void read_pair(variable& times, variable& channels) {
+  void read_pair(variable& times, variable& channels, const variable* units = nullptr) {
     if (times.length() != channels.length()) {
       contents_.fail(fmt::format("{} and {} differ in length, so they are not times and their channels",
                                  in_quotes(times.name), in_quotes(channels.name)));
@@ -232,8 +252,9 @@ class container_reader {
     if (is_list_of_trains(times)) return read_list(times, &channels);
     if (!is_one_vector(times))
       contents_.fail(fmt::format("{} is not a vector of times, but {}", in_quotes(times.name), times.description()));
-    into_.describe(fmt::format("times in {}, channels in {}", times.name, channels.name));
-    std::vector<channel_id> ids = channels_of_spikes(times, channels);
+    into_.describe(fmt::format("times in {}, channels in {}{}", times.name, channels.name,
+                               units != nullptr ? ", their units in " + units->name : ""));
+    std::vector<channel_id> ids = channels_of_spikes(times, channels, units);
     if (ids.size() != times.length())
       contents_.fail(fmt::format("{} does not hold a channel for each spike", in_quotes(channels.name)));
     number_array& numbers = times.arrays[0].numbers;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "core/text.hpp"
 #include "datasets/binary/trials.hpp"
@@ -16,6 +17,14 @@ using label_list = std::vector<std::string>;
 bool varies(const variable& each) {
   const label_list labels = each.labels();
   return std::ranges::adjacent_find(labels, std::not_equal_to()) != labels.end();
+}
+
+bool differs_within(const label_list& labels, const label_list& channels) {
+  std::unordered_map<std::string_view, std::string_view> label_of_channel;
+  for (std::size_t i = 0; i < std::min(labels.size(), channels.size()); ++i) {
+    if (label_of_channel.try_emplace(channels[i], labels[i]).first->second != labels[i]) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -55,6 +64,15 @@ void divisions::warn_of_merging(const variable& times) {
         "{} is not used, so spikes that differ in it are merged; to keep them apart, save a variable well that is as "
         "long as {}",
         in_quotes(each->name), in_quotes(times.name)));
+  }
+}
+
+void divisions::warn_of_pooling(const variable& times, const variable& channels) {
+  for (const variable* each : contents_.beside(times, role::channel)) {
+    const bool is_rival = role_named(each->field()) == role_named(channels.field()) || is_vague(each->field());
+    if (is_rival || !differs_within(each->labels(), channels.labels())) continue;
+    into_.warn(fmt::format("{} is not used, so spikes that differ in it are merged; --variable {} takes it too",
+                           in_quotes(each->name), printable(times.name)));
   }
 }
 

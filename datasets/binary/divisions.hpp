@@ -25,6 +25,8 @@ class divisions {
 
   /// Warns of the wells and groups that were not used.
   void warn_of_merging(const variable& times);
+  /// Warns if `channels` has the units and leaves out their electrodes, or the reverse, and trains are merged by that.
+  void warn_of_pooling(const variable& times, const variable& channels);
 
  private:
   contents& contents_;

@@ -75,6 +75,23 @@ TEST_CASE("a container's wells, tetrodes and trials are not lost", "[datasets]")
         "A1/A1_11 B1/B1_11");
 }
 
+TEST_CASE("a container's units are numbered within their electrodes", "[datasets]") {
+  const auto with = [](const std::vector<double>& units, const read_options& options = {}) {
+    return open_bytes(zipped({{"times.npy", npy_reals({0.1, 0.2, 0.3})},
+                              {"electrode.npy", npy_reals({11, 11, 12})},
+                              {"cluster.npy", npy_reals(units)}}),
+                      options);
+  };
+  CHECK(with({1, 2, 1}).listing() == "11_1@0.1 11_2@0.2 12_1@0.3");
+  CHECK(with({1, 2, 1}).warnings.empty());
+  CHECK(with({0, 0, 0}).labels() == "11 12");
+  CHECK(with({1, 2, 1}, {.pool_units = true}).labels() == "11 12");
+  CHECK(with({1, 2, 1}, {.variables = {"times"}}).labels() == "11_1 11_2 12_1");
+  CHECK_THAT(with({1, 2, 1}, {.variables = {"times", "electrode"}}).warnings, contains("\"cluster\" is not used"));
+  CHECK_THAT(with({1, 2, 1}, {.variables = {"times", "cluster"}}).warnings, contains("\"electrode\" is not used"));
+  CHECK(with({2, 1, 3}, {.variables = {"times", "cluster"}}).warnings.empty());
+}
+
 TEST_CASE("a container's time unit may be in a struct's name or in a text", "[datasets]") {
   const auto in_struct = [](const char* name) {
     return open_bytes(mat_file({mat_struct(name, {mat_vector("ch1", {1.5, 2.5}), mat_vector("ch2", {3.5, 4.5})})}));
