@@ -21,4 +21,9 @@ enum class usual_groups {
 std::vector<std::string> wells_of_groups(std::vector<std::string> groups, std::string_view what, usual_groups usual,
                                          reading& into);
 
+/// The same from a column that is itself named for wells, so that they stay apart unless --groups says otherwise.
+inline std::vector<std::string> named_wells(std::vector<std::string> names, reading& into) {
+  return wells_of_groups(std::move(names), {}, usual_groups::wells, into);
+}
+
 }  // namespace spikemine::datasets

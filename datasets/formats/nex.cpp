@@ -64,6 +64,12 @@ bool recognises(source& input) {
   return input.head().starts_with(Layout.magic);
 }
 
+/// The package nex5file allows intervals too few bytes where ticks have 64 bits, and all that follows is out of place.
+bool starts_within(const record& one, const record& before) {
+  return before.tick_bytes == 8 && one.count > 0 && one.offset >= before.offset &&
+         one.offset - before.offset < before.data_bytes();
+}
+
 void read_layout(const layout& kind, source& input, reading& into) {
   if (!input.head().starts_with(kind.magic))
     input.fail(fmt::format("this does not start with {}, as a {} file does", kind.magic, kind.ending));
@@ -76,13 +82,22 @@ void read_layout(const layout& kind, source& input, reading& into) {
   std::vector<std::string> names;
   std::vector<record> trains;
   std::uint64_t claimed = 0;
+  record before;
+  bool is_out_of_place = false;
   for (std::uint64_t i = 0; i < variables; ++i) {
     const std::string_view stored = file.substr(kind.header_bytes + i * kind.record_bytes, kind.record_bytes);
     const record found = kind.parse(stored);
     const std::uint64_t bytes = found.data_bytes();
     claimed += bytes;
     if (bytes > 0 && (claimed > file.size() || found.offset > file.size() - bytes)) input.fail_cut_short();
+    is_out_of_place = is_out_of_place || starts_within(found, before);
+    if (found.count > 0) before = found;
     if (found.type != neuron) continue;
+    if (is_out_of_place) {
+      input.fail(
+          "its variables overlap, as when the Python package nex5file saves intervals in a long recording; save it "
+          "again without the intervals, or with them last");
+    }
     const std::string_view name = stored.substr(8, 64);
     names.push_back(as_utf8(trim(name.substr(0, name.find('\0')))));
     trains.push_back(found);

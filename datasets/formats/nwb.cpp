@@ -15,15 +15,16 @@
 #include "datasets/format.hpp"
 #include "datasets/groups.hpp"
 #include "datasets/text/encoding.hpp"
+#include "datasets/text/words.hpp"
 
 namespace spikemine::datasets {
 namespace {
 
 using label_list = std::vector<std::string>;
 
-std::string electrode_column(std::string_view name) {
-  return fmt::format("/general/extracellular_ephys/electrodes/{}", name);
-}
+constexpr const char* electrode_table = "/general/extracellular_ephys/electrodes";
+
+std::string electrode_column(std::string_view name) { return fmt::format("{}/{}", electrode_table, name); }
 
 bool has_layout(source& input, reading& into) {
   const hdf5_file& file = hdf5_of(input, into);
@@ -72,7 +73,9 @@ class units_reader {
     const std::vector<std::int64_t> lengths = lengths_in("spike_times_index");
     count_ = lengths.size();
     const std::vector<std::size_t> electrodes = first_electrodes();
-    const label_list wells = wells_of_groups(groups(electrodes), "electrode_group", usual_groups::unknown, into_);
+    label_list wells = named_wells(well_names(electrodes), into_);
+    if (!into_.has_used(choice::groups))
+      wells = wells_of_groups(groups(electrodes), "electrode_group", usual_groups::unknown, into_);
     ids_ = channels_of_trains(names(), into_, wells);
     read_quality();
     read_positions(electrodes);
@@ -133,17 +136,37 @@ class units_reader {
     return firsts;
   }
 
+  /// For each unit, what the column at `column_path` says of its first electrode; none if there is no such column.
+  label_list of_electrodes(const std::string& column_path, std::span<const std::size_t> electrodes) const {
+    if (column_path.empty() || !file_.has(path("electrodes")) || !file_.has(column_path)) return {};
+    const label_list values = file_.texts(column_path);
+    label_list found;
+    for (const std::size_t row : electrodes) found.push_back(row < values.size() ? values[row] : "");
+    return found;
+  }
+
+  /// The path of a table's column that is named like "well" or "well_id"; empty if there is none.
+  std::string well_column(const std::string& table) const {
+    for (const std::string& each : file_.children(table)) {
+      if (role_named(name_in_group(each)) != role::well) continue;
+      const hdf5_content kind = file_.content(each);
+      if (kind == hdf5_content::text || kind == hdf5_content::numbers) return each;
+    }
+    return {};
+  }
+
+  label_list well_names(std::span<const std::size_t> electrodes) const {
+    const std::string own = well_column(table_);
+    if (own.empty()) return of_electrodes(well_column(electrode_table), electrodes);
+    return column(name_in_group(own), file_.content(own));
+  }
+
   /// A unit's own group, or else that of its first electrode, or else the property that NeuroConv copies.
   label_list groups(std::span<const std::size_t> electrodes) const {
-    label_list names = column("well");
-    if (!names.empty()) return names;
-    names = column("electrode_group", hdf5_content::references);
+    label_list names = column("electrode_group", hdf5_content::references);
     for (std::string& name : names) name = as_utf8(name_in_group(name));
     if (names.empty()) names = column("electrode_group");
-    if (names.empty() && file_.has(path("electrodes")) && file_.has(electrode_column("group_name"))) {
-      const label_list of_electrode = file_.texts(electrode_column("group_name"));
-      for (const std::size_t row : electrodes) names.push_back(row < of_electrode.size() ? of_electrode[row] : "");
-    }
+    if (names.empty()) names = of_electrodes(electrode_column("group_name"), electrodes);
     if (names.empty()) names = column("group");
     return names.empty() ? column("group", hdf5_content::numbers) : names;
   }

@@ -107,11 +107,13 @@ std::vector<std::string> values_of_channels(const fs::path& folder, const char* 
   return found;
 }
 
-/// SpikeInterface writes the group of each unit, and Phy its shank.
+/// SpikeInterface writes the group of each unit and may write its well, and Phy its shank.
 void read_groups(const fs::path& folder, reading& into) {
-  std::vector<std::string> wells =
-      wells_of_groups(values_of_channels(folder, "cluster_channel_group.tsv", "channel_group", into),
-                      "cluster_channel_group.tsv", usual_groups::unknown, into);
+  std::vector<std::string> wells = named_wells(values_of_channels(folder, "cluster_well.tsv", "well", into), into);
+  if (!into.has_used(choice::groups)) {
+    wells = wells_of_groups(values_of_channels(folder, "cluster_channel_group.tsv", "channel_group", into),
+                            "cluster_channel_group.tsv", usual_groups::unknown, into);
+  }
   if (!into.has_used(choice::groups) && !into.options().groups.empty())
     wells = wells_of_groups(values_of_channels(folder, "cluster_sh.tsv", "sh", into), "sh", usual_groups::one_culture,
                             into);

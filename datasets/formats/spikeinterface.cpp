@@ -12,6 +12,7 @@
 #include "datasets/binary/opened_file.hpp"
 #include "datasets/format.hpp"
 #include "datasets/groups.hpp"
+#include "datasets/text/words.hpp"
 
 namespace spikemine::datasets {
 namespace {
@@ -57,10 +58,23 @@ label_list property(const fs::path& folder, const std::string& name, std::size_t
   return {};
 }
 
+/// The property that is named like "well" or "well_id", which need not exist.
+std::string well_property(const fs::path& folder) {
+  if (!folder.empty() && is_there(folder / "properties")) {
+    for (const fs::path& path : source(folder / "properties").files()) {
+      if (role_named(path.stem().string()) == role::well) return path.stem();
+    }
+  }
+  return "well";
+}
+
 /// `folder` has the properties, or is empty.
 std::vector<channel_id> add_units(const label_list& names, const fs::path& folder, reading& into) {
-  const label_list wells =
-      wells_of_groups(property(folder, "group", names.size(), into), "the property group", usual_groups::unknown, into);
+  label_list wells = named_wells(property(folder, well_property(folder), names.size(), into), into);
+  if (!into.has_used(choice::groups)) {
+    wells = wells_of_groups(property(folder, "group", names.size(), into), "the property group", usual_groups::unknown,
+                            into);
+  }
   const std::vector<channel_id> ids = channels_of_trains(names, into, wells);
   label_list qualities = property(folder, "quality", names.size(), into);
   if (qualities.empty()) qualities = property(folder, "KSLabel", names.size(), into);

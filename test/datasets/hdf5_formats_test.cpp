@@ -55,6 +55,19 @@ TEST_CASE("NWB electrode groups are wells if they are named so, or if the user s
   CHECK(open_bytes(with_groups("probe", "probe")).warnings.empty());
 }
 
+TEST_CASE("an NWB column of wells counts for the units or their electrodes, whatever it holds", "[datasets]") {
+  const std::string electrodes = "/general/extracellular_ephys/electrodes/";
+  const std::string path = GENERATE_COPY(std::string("/units/"), electrodes) + GENERATE("well", "well_id", "WellName");
+  const bool is_numbered = GENERATE(true, false);
+  hdf5_builder file;
+  add_units(file).integers("/units/electrodes", {0, 1}).texts(electrodes + "group_name", {"left", "right"});
+  is_numbered ? file.integers(path, {3, 4}) : file.texts(path, {"ctl", "drug"});
+  CAPTURE(path);
+  CHECK(open_bytes(file.bytes()).labels() == (is_numbered ? "3/0 4/1" : "ctl/0 drug/1"));
+  CHECK(open_bytes(file.bytes()).warnings.empty());
+  CHECK(open_bytes(file.bytes(), {.groups = "together"}).labels() == "0 1");
+}
+
 TEST_CASE("a choice that a file has no use for is refused", "[datasets]") {
   hdf5_builder builder;
   for (const std::string& file : {add_units(builder).bytes(), std::string("time,channel\n0.5,A\n")}) {

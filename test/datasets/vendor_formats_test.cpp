@@ -86,6 +86,10 @@ TEST_CASE("a .nex5 file gives its neurons, with ticks of either width", "[datase
   file += bytes_of<std::int32_t>({40}) + bytes_of<std::int64_t>({8'000'000'000});
   CHECK(open_bytes(file).listing() == "short@0.001 long@200000");
   CHECK_THAT(refusal(file.substr(0, file.size() - 1)), contains("cut short"));
+  std::string overlapping = file + std::string(16, '\0');
+  overlapping[356] = 2;  // intervals, with ticks of 64 bits
+  overlapping[356 + 88] = 1;
+  CHECK_THAT(refusal(overlapping), contains("variables overlap"));
   put(600 + GENERATE(72, 80), bytes_of<std::int64_t>({-1}));
   CHECK_THAT(refusal(file), contains("cut short"));
 }
@@ -148,6 +152,8 @@ TEST_CASE("a SpikeInterface folder names its units, alone or within an analyzer"
   folder.write("sorting/properties/group.npy", npy_integers({0, 1, 1}));
   CHECK_THAT(open_path(folder.path()).warnings, contains("--groups wells"));
   CHECK(open_path(folder.path(), {.groups = "wells"}).labels() == "1/4 1/5 0/9");
+  folder.write("sorting/properties/well_id.npy", npy_integers({7, 7, 8}));
+  CHECK(open_path(folder.path()).labels() == "7/4 8/5 7/9");
 
   const auto refused = [&] { return message_of([&] { open_path(folder.path()); }); };
   save(R"("unit_ids": ["a", "b", "c"], "num_segments": 2)", {100, 1, 0, 50, 0, 1});
@@ -215,6 +221,8 @@ TEST_CASE("Phy's clusters have their curator's labels and SpikeInterface's names
   folder.write("spike_clusters.npy", npy_integers({0, 2}));
   CHECK(open_path(folder.path()).labels() == "0 2");
   CHECK_THAT(open_path(folder.path()).warnings, contains("does not name each cluster"));
+  folder.write("cluster_well.tsv", "cluster_id\twell\n0\tctl\n2\tdrug\n");
+  CHECK(open_path(folder.path()).labels() == "ctl/0 drug/2");
 
   const auto refused = [&] { return message_of([&] { open_path(folder.path()); }); };
   folder.write("spike_times.npy", npy("<i4", "(2,)", bytes_of<std::int32_t>({2'100'000'000, -2'100'000'000})));
@@ -229,6 +237,8 @@ TEST_CASE("the vendors' files have the totals that other readers find", "[datase
           {"formats/axion_Data.spk", "", 217, 36'792, -0.24192, 609.68304},
           {"studies/mea-nap/NGN2_20230208_P1_DIV14_A2_OutputData.mat", "thr4", 64, 24'941, 0.00544, 599.9592},
           {"formats/20170124.cell_metrics.cellinfo.mat", "", 2, 121'229, 0.0195, 18402.4101},
+          {"formats/multiwell_excerpt_spikes.csv", "", 1, 5, 0.66005, 2.3115},
+          {"formats/Maccione2014_P10_8Dec11.h5", "", 794, 827'329, 0.009509, 1799.992208},
           {"formats/bmtk_spikes.h5", "", 4, 1338, 0.2125, 23.9841},
           {"formats/libsonata_spikes.h5", "", 9, 15, 0.0001, 0.0013},
       }));
