@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/text.hpp"
 #include "core/time_text.hpp"
@@ -118,6 +119,7 @@ class exclusion_reader {
     head_ = named ? *named : head_without_names(input, sample_);
     table_ = read_side_rows(input, head_, sample_.separator, row_end::note);
     if (table_.rows.empty()) input.fail("found no interval; give a start and an end in seconds on each row");
+    unit_column_ = find_unit_column(head_, input);
     if (names_interval(head_.names)) find_columns();
     find_units();
     const found_style found = find_style(head_.body, std::nullopt, sample_.separator);
@@ -144,6 +146,14 @@ class exclusion_reader {
                             in_quotes(head_.names[columns[1]]), noun));
   }
 
+  /// Whether a column may be meant to switch some of the intervals off.
+  bool says_yes_and_no(std::size_t column) const {
+    std::set<std::string> answers;
+    for (const side_table::row& row : table_.rows) answers.insert(lower_case(row.cell(column)));
+    const auto is_answer = [](const std::string& cell) { return is_among(cell, " yes no y n true false 0 1 "); };
+    return answers.size() > 1 && std::ranges::all_of(answers, is_answer) && !names_row_index(head_.names[column]);
+  }
+
   void find_columns() {
     const candidates found(head_.names);
     end_is_duration_ = found.ends_are_durations;
@@ -152,13 +162,15 @@ class exclusion_reader {
     for (std::size_t column = 0; column < head_.names.size(); ++column) {
       const std::string& name = head_.names[column];
       const role named = role_named(name);
-      if (column == start_.index || column == end_.index || is_vague(name) || has_word_among(name, trial_words))
-        continue;
+      const bool is_taken =
+          column == start_.index || column == end_.index || (unit_column_ && column == unit_column_->index);
+      if (is_taken || is_vague(name) || has_word_among(name, trial_words)) continue;
       if (!recording_ && named == role::part && has_word_among(name, recording_words)) {
         recording_ = column;
       } else if (!well_ && named == role::well) {
         well_ = column;
-      } else if (named == role::channel || named == role::unit || named == role::group || named == role::part) {
+      } else if (named == role::channel || named == role::unit || named == role::group || named == role::part ||
+                 says_yes_and_no(column)) {
         warn(
             fmt::format("the column {} is not used, so an interval applies whatever it says there; only the columns "
                         "recording and well narrow one down",
@@ -186,7 +198,8 @@ class exclusion_reader {
     start_.unit = unit_of_heading(start_.index);
     end_.unit = unit_of_heading(end_.index);
     if (!start_.unit.empty() && !end_.unit.empty()) return;
-    const title_unit title = find_unit_in_titles(sample_, head_.header_line, head_.first_line);
+    const title_unit title = unit_column_ ? title_unit{unit_column_->statement}
+                                          : find_unit_in_titles(sample_, head_.header_line, head_.first_line);
     std::string shared = unit_of(title.statement, title.statement);
     if (shared.empty() && !end_is_duration_) shared = start_.unit + end_.unit;
     if (shared.empty() && !start_.unit.empty() && start_.unit != "s") {
@@ -237,6 +250,7 @@ class exclusion_reader {
   time_column start_{0};
   time_column end_{1};
   bool end_is_duration_ = false;
+  std::optional<unit_column> unit_column_;
   std::optional<std::size_t> recording_;
   std::optional<std::size_t> well_;
   number_style style_;

@@ -8,12 +8,15 @@
 #include <spikemine/error.hpp>
 
 #include "core/text.hpp"
+#include "datasets/text/words.hpp"
 #include "study/names.hpp"
 #include "study/summary.hpp"
 
 namespace spikemine::study {
 
 using analysis::well_status;
+
+constexpr std::string_view well_advice = "head a column just well to tell wells apart";
 
 experiment_layout::experiment_layout(const std::string& path, const std::string& encoding,
                                      std::span<const batch_input> inputs)
@@ -27,6 +30,10 @@ experiment_layout::experiment_layout(const std::string& path, const std::string&
     if (column == recording || column == well || name.empty()) continue;
     if (find_column(taken, lower_case(name)) || std::ranges::count(columns_, name) > 0)
       file_.fail(file_.header, fmt::format("the summary already has a column {}; rename this one", in_quotes(name)));
+    if (!well && datasets::role_named(name) == datasets::role::well) {
+      file_.warnings.push_back(fmt::format("{}: {} is only copied, and each row holds for a whole recording; {}",
+                                           file_.name, in_quotes(name), well_advice));
+    }
     own.push_back(column);
     columns_.push_back(name);
   }
@@ -34,6 +41,7 @@ experiment_layout::experiment_layout(const std::string& path, const std::string&
   const recording_names known(inputs);
   for (const datasets::side_table::row& row : file_.rows) {
     const std::string alias = row.cell(recording);
+    if (alias.empty()) file_.fail(row, "the recording is missing; name it on every row, or start the row with #");
     std::vector<std::string> names = known.matching(alias);
     if (names.size() > 1) file_.fail(row, fmt::format("{} could be {}; write one", in_quotes(alias), some_of(names)));
     if (names.empty()) {
@@ -67,8 +75,10 @@ table experiment_layout::columns_for(const table& summary) const {
       matched = matched || has_status(summary, row, well_status::error) ||
                 (has_status(summary, row, well_status::empty) && wells.back().empty());
       if (!each.well.empty() && well_key(each.well) != well_key(wells.back())) continue;
-      if (joined[row] != nullptr)
-        file_.fail(each.source, fmt::format("line {} is about the same well; keep one", joined[row]->source.line));
+      if (joined[row] != nullptr) {
+        file_.fail(each.source, fmt::format("line {} is about the same well; keep one{}", joined[row]->source.line,
+                                            file_.column("well") ? "" : fmt::format(", or {}", well_advice)));
+      }
       joined[row] = &each;
       matched = true;
     }

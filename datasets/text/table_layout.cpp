@@ -47,6 +47,7 @@ class layout_finder {
                              head_.names.empty() ? std::nullopt : std::optional<std::string_view>(head_.names[column]));
     }
     take_chosen_columns();
+    take_time_units();
     take_named_columns();
     if (layout_[role::time] == absent) take(role::time, guess_time());
     if (layout_[role::channel] == absent) take(role::channel, guess_channel());
@@ -93,6 +94,12 @@ class layout_finder {
   void take(role of, std::size_t column) {
     layout_[of] = column;
     used_.insert(column);
+  }
+
+  void take_time_units() {
+    if (layout_.width <= 2) return;  // it would be the channel
+    const std::optional<unit_column> found = find_unit_column(head_, input_);
+    if (found && used_.insert(found->index).second) layout_.unit_in_rows = found->statement;
   }
 
   void take_named_columns() {
@@ -282,6 +289,7 @@ std::string table_layout::description() const {
 std::string table_layout::stated_unit(const source& input, const reading& into, tick usual) const {
   const std::string_view heading = name_of(role::time);
   std::string stated = unit_stated_by(heading);
+  if (stated.empty()) stated = unit_in_rows;
   if (stated.empty()) stated = unit_stated_in_titles(input.sample(), header_line, first_line, into, usual);
   if (stated.empty() && heading.find_first_of("([") != std::string_view::npos && !into.is_scale_chosen())
     into.warn(fmt::format("no unit of time is known in the heading {}; if it gives one, {}", in_quotes(heading),

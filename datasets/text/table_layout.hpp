@@ -27,6 +27,8 @@ struct table_layout {
   std::vector<std::string> names;
   /// The number of cells in the header, or in a usual row.
   std::size_t width = 0;
+  /// What a column of time units states; empty if there is none.
+  std::string unit_in_rows;
 
   /// The column with a role, or `absent`.
   std::size_t& operator[](role of) { return columns_[static_cast<std::size_t>(of)]; }
@@ -37,7 +39,7 @@ struct table_layout {
   }
   bool has_role(std::size_t column) const { return std::ranges::find(columns_, column) != columns_.end(); }
   std::string description() const;
-  /// What the time's heading, or else a title, says of its unit; see `unit_stated_in_titles`.
+  /// What the time's heading, or else a column or a title, says of its unit; see `unit_stated_in_titles`.
   std::string stated_unit(const source& input, const reading& into, tick usual = second) const;
 
  private:

@@ -109,6 +109,26 @@ std::string unit_stated_in_titles(const text_sample& sample, std::uint64_t heade
   return stated;
 }
 
+std::optional<unit_column> find_unit_column(const table_head& head, const source& input) {
+  for (std::size_t column = 0; column < head.names.size() && !head.body.empty(); ++column) {
+    word_list words = words_of(head.names[column]);
+    std::erase_if(words, is_time_word);
+    const auto unit_on = [&](const sample_row& row) { return lower_case(row.cell(column)); };
+    if (words.size() != 1 || !is_among(words[0], " unit units ") ||
+        !std::ranges::all_of(head.body, is_telling_unit, unit_on)) {
+      continue;
+    }
+    const std::string first = unit_on(head.body[0]);
+    for (const sample_row& row : head.body) {
+      if (unit_suffix(unit_on(row)) == unit_suffix(first)) continue;
+      input.fail(row.line, fmt::format("this row is in {} and the first in {}; give all times in one unit",
+                                       in_quotes(row.cell(column)), in_quotes(first)));
+    }
+    return unit_column{column, "time in " + first};
+  }
+  return std::nullopt;
+}
+
 std::string common_unit(std::span<const train_unit> trains, const source& input, const reading& into) {
   const auto first = std::ranges::find_if(trains, [](const train_unit& each) { return !each.statement.empty(); });
   if (first == trains.end()) return {};

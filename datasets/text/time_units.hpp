@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "datasets/reading.hpp"
+#include "datasets/text/header.hpp"
 
 // Where files state the unit of their times. A statement is a heading such as "Time (ms)", or empty if there is none.
 
@@ -34,6 +35,14 @@ title_unit find_unit_in_titles(const text_sample& sample, std::uint64_t header_l
 /// The same for a recording, which gets a warning of the doubt.
 std::string unit_stated_in_titles(const text_sample& sample, std::uint64_t header_line, std::uint64_t first_line,
                                   const reading& into, tick usual = second);
+
+struct unit_column {
+  std::size_t index = 0;
+  std::string statement;
+};
+
+/// The column headed like "unit" or "time_unit" that has a unit of time on each row, if any. Throws if those differ.
+std::optional<unit_column> find_unit_column(const table_head& head, const source& input);
 
 struct train_unit {
   std::string train;

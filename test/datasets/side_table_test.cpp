@@ -73,6 +73,7 @@ TEST_CASE("intervals are found by their headings, in the unit that is stated", "
                "Stop;Start\nmin;min\n0,5;0,25\n1,5;1\n", "# times in ms\nfrom,to\n15000,30000\n60000,90000\n",
                "# end_ms start_ms\n30000 15000\n90000 60000\n",
                "End time (ms) Start time (ms)\n30000 15000\n90000 60000\n", "end start\n30\t15\n90\t60\n",
+               "start,end,unit\n15000,30000,ms\n60000,90000,msec\n", "Time unit,on,off\nmin,0.25,0.5\nmin,1,1.5\n",
                "onset,duration_ms\n15,15000\n60,30000\n", "start_ms,end\n15000,30000\n60000,90000\n",
                ",t_on,t_off,note\n0,15,30\n1,60,90,light 2\n", "start (µs),end (µs)\n15e6,30e6\n60e6,90e6\n");
   CAPTURE(text);
@@ -90,6 +91,7 @@ TEST_CASE("an interval keeps its recording and well, and other columns that coul
         "start in column 4 \"start_ms\" (ms), duration in column 5 \"length_ms\" (ms), recording in column 1 \"File "
         "name\", well in column 2 \"Well\"");
   CHECK_THAT(file.warnings.at(0), contains("\"Electrode\" is not used"));
+  CHECK_THAT(exclusions_in("start,end,use\n1,2,yes\n3,4,No\n").warnings.at(0), contains("\"use\" is not used"));
   CHECK_THAT(exclusions_in("# pulses of 2 ms\n1,2\n").warnings.at(0), contains("not taken for the unit"));
 }
 
@@ -104,6 +106,7 @@ TEST_CASE("intervals in doubt are refused, and never taken from the first two co
       {"trial_start,stim_start,end\n1,2,3\n", "could be the start"},
       {"start_sample,end_sample\n100,200\n", "the unit of \"start_sample\" is not"},
       {"onset (min),duration\n1,2\n", "\"duration\" does not"},
+      {"start,end,unit\n1,2,s\n3,4,min\n", "times:3: this row is in \"min\" and the first in \"s\""},
       {"start,end\n1,soon\n", "times:2: found \"1\" and \"soon\""},
       {"1O,20\n30,40\n", "times:1: found \"1O\""},
       {"inf,20\n30,40\n", "times:1: found \"inf\""},

@@ -89,6 +89,15 @@ TEST_CASE("an unknown column that may tell trains apart is reported", "[datasets
   CHECK(open_bytes("time,channel,pc1\n0.1,1,0.5\n0.2,1,0.7\n").warnings.empty());
 }
 
+TEST_CASE("a column of time units is no sorted unit", "[datasets]") {
+  const std::string heading = GENERATE("unit", "time_unit", "Units");
+  const std::string text = "time,channel," + heading + "\n100.5,1,ms\n200.5,2,ms\n";
+  CHECK(open_bytes(text).listing() == "1@0.1005 2@0.2005");
+  CHECK(open_bytes(text).warnings.empty());
+  CHECK_THAT(refusal(text + "3.5,1,s\n"), contains(":4: this row is in \"s\""));
+  CHECK(open_bytes("time,channel,unit\n0.5,1,r\n1.5,1,s\n").listing() == "1_r@0.5 1_s@1.5");
+}
+
 TEST_CASE("sweeps of MC_DataTool whose clock starts again are reported", "[datasets]") {
   CHECK_THAT(open_bytes("MC_DataTool ASCII conversion\nt\tSpikes 1 3\n[ms]\t[uV]\n90.0\t-9.5\n20.0\t-9.5\n").warnings,
              contains("go back in the block at line 2"));

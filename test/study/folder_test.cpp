@@ -105,6 +105,15 @@ TEST_CASE("an excluded interval applies to the recording that it names, and is a
   CHECK_THAT(joined_lines(alone.notes), contains("read as delimited") && contains("left out 1 s"));
 }
 
+TEST_CASE("a layout says why its wells or recordings were not found", "[study]") {
+  two_recordings lab;
+  const auto run = [&](const std::string& text) { lab.run({.layout_file = lab.write("layout.csv", text)}); };
+  run("recording,Well ID\na.csv,A1\n");
+  CHECK_THAT(lab.warnings, contains("\"Well ID\" is only copied"));
+  CHECK_THAT(message_of([&] { run("recording,Well ID\na.csv,A1\na.csv,A2\n"); }), contains("head a column just well"));
+  CHECK_THAT(message_of([&] { run("recording,group\na.csv,x\n,y\n"); }), contains(":3: the recording is missing"));
+}
+
 TEST_CASE("a layout's values may have spaces and numbers in them", "[study]") {
   two_recordings lab;
   const batch_summary done =
