@@ -23,7 +23,7 @@ well_activity::well_activity(well whole, const analysis_options& options, job& h
     const train spikes = culture.all_spikes->of(id);
     const auto count = static_cast<double>(spikes.size());
     electrodes.push_back(
-        {id, spikes, count / seconds, count > 0 && 60 * count >= options.min_spikes_per_min * seconds});
+        {id, spikes, count / seconds, count > 0 && seconds > 0 && 60 * count >= options.min_spikes_per_min * seconds});
     if (electrodes.back().is_active) active.push_back(id);
   }
   std::vector<std::vector<burst>> bursts(electrodes.size());

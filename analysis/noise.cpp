@@ -12,7 +12,7 @@ namespace {
 constexpr tick instant = millisecond;
 /// An instant is set against the time just before or after it.
 constexpr tick flank = 10 * millisecond;
-constexpr tick shoulder = 3 * millisecond;
+constexpr tick near_flank = 3 * millisecond;
 constexpr double least_surprise = 1e-6;
 
 struct crowded_moment {
@@ -34,6 +34,16 @@ std::vector<crowded_moment> crowded_moments(train times, auto source_of, std::si
     if (found.empty() || found.back().times.to <= times[first]) found.push_back({{times[first]}});
     found.back().times.to = times[last] + 1;
     found.back().sources = std::max(found.back().sources, sources);
+  }
+  return found;
+}
+
+/// Joins those that are less than `pause` apart.
+std::vector<crowded_moment> joined(std::span<const crowded_moment> moments, tick pause) {
+  std::vector<crowded_moment> found;
+  for (const crowded_moment& each : moments) {
+    if (found.empty() || each.times.from - found.back().times.to >= pause) found.push_back(each);
+    found.back() = {{found.back().times.from, each.times.to}, std::max(found.back().sources, each.sources)};
   }
   return found;
 }
@@ -97,8 +107,11 @@ std::vector<time_interval> noise_within_well(const spike_trains& spikes) {
   const std::size_t least =
       std::max<std::size_t>(5, std::min(electrodes / 2, std::max<std::size_t>(16, electrodes / 4)));
   std::vector<time_interval> noise;
-  for (const crowded_moment& each :
-       crowded_moments(times, [&](std::size_t i) { return spikes.stream().channels[i]; }, electrodes, least)) {
+  // A glitch may ring.
+  constexpr tick longest_glitch = 12 * millisecond;
+  const auto crowded =
+      crowded_moments(times, [&](std::size_t i) { return spikes.stream().channels[i]; }, electrodes, least);
+  for (const crowded_moment& each : joined(crowded, near_flank)) {
     const auto before = [&](tick length) { return within(times, {each.times.from - length, each.times.from}).size(); };
     const auto after = [&](tick length) { return within(times, {each.times.to, each.times.to + length}).size(); };
     const bool starts_burst = after(3 * flank) > 2 * before(3 * flank) + each.sources / 2;
@@ -107,8 +120,12 @@ std::vector<time_interval> noise_within_well(const spike_trains& spikes) {
     };
     // The peak of a very short burst stands above the wider flanks too, but not above its own shoulders.
     const bool has_shoulders =
-        2 * std::max(before(shoulder), after(shoulder)) > each.sources && !stands_above(shoulder);
-    if (!starts_burst && each.times.to - each.times.from < flank / 2 && stands_above(flank) && !has_shoulders)
+        2 * std::max(before(near_flank), after(near_flank)) > each.sources && !stands_above(near_flank);
+    // One that rings is as long as a short burst, and differs only by the silence around it.
+    const tick length = each.times.to - each.times.from;
+    const bool is_brief =
+        length < near_flank || (length < longest_glitch && 2 * (before(flank) + after(flank)) < each.sources);
+    if (!starts_burst && is_brief && stands_above(flank) && !has_shoulders)
       noise.push_back({each.times.from - instant, each.times.to - 1 + instant});
   }
   noise = merged(std::move(noise));

@@ -42,11 +42,11 @@ std::vector<std::string> between_commas(std::string_view list);
 
 /// `names` has one for each value of the enumeration.
 template <class Choice>
-analysis_option choice_option(std::string name, std::optional<Choice> analysis_options::* member,
-                              std::array<std::string_view, 2> names, std::string help) {
-  return {.name = std::move(name),
+analysis_option choice_option(const std::string& name, std::optional<Choice> analysis_options::* member,
+                              std::array<std::string_view, 2> names, const std::string& help) {
+  return {.name = name,
           .value = fmt::format("{}|{}", names[0], names[1]),
-          .help = std::move(help),
+          .help = help,
           .bounds = fmt::format("{} or {}", names[0], names[1]),
           .text =
               [=](const analysis_options& options) {

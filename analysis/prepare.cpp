@@ -54,7 +54,7 @@ observed_time stated_time(const recording& spikes, const analysis_options& optio
   std::ranges::for_each(spikes.triggers(), add_response);
   if (const auto trigger = recording_part::earlier_trigger(spikes)) add_response(*trigger);
   add(std::move(responses), exclusion_reason::trigger);
-  const time_interval extent = options.span.value_or(spikes.extent());
+  const time_interval extent = extent_of(spikes, options);
   if (spikes.size() > 0)
     add({{spikes.extent().from, extent.from}, {extent.to + 1, spikes.extent().to + 1}}, exclusion_reason::span);
   return {extent, std::move(exclusions)};
@@ -90,6 +90,15 @@ recording observed_spikes(const recording& spikes, std::span<const std::vector<c
     if (!ahead.empty() && ahead.front().from <= times[i]) return false;
     return i == 0 || times[i] != times[i - 1] || ids[i] != ids[i - 1];
   });
+}
+
+/// A well that is chosen alone has the noise that its plate shows.
+std::vector<time_interval> noise_of_plate(const recording& spikes, const prepared_recording& prepared) {
+  const recording& plate = recording_part::with_all_channels(spikes);
+  if (plate.wells().empty()) return {};
+  const std::vector<std::vector<channel_id>> wells = channels_by_well(plate);
+  if (&plate == &spikes) return noise_across_wells(prepared.spikes, wells);
+  return noise_across_wells(observed_spikes(plate, wells, std::vector(wells.size(), prepared.observed)), wells);
 }
 
 /// Axion labels an electrode by its well, its column and its row, as in A1_23.
@@ -135,6 +144,13 @@ recording thinned(const recording& spikes, std::uint64_t count, std::uint64_t se
 
 }  // namespace
 
+time_interval extent_of(const recording& spikes, const analysis_options& options) {
+  if (!options.span) return spikes.extent();
+  const time_interval chosen = recording_part::chosen_times(spikes);
+  const tick from = std::max(options.span->from, chosen.from);
+  return {from, std::max(from, std::min(options.span->to, chosen.to))};
+}
+
 prepared_recording prepare(const recording& spikes, const analysis_options& options, job& host) {
   check_fits(spikes.size() * bytes_per_spike, "the analysis", host);
   prepared_recording prepared{.observed = std::make_shared<const observed_time>(stated_time(spikes, options))};
@@ -149,7 +165,7 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
   // A coarse clock puts spikes into the same instant by itself.
   if (!options.keep_noise && plate_grid <= millisecond && !coarse_digits_in(spikes.times(), millisecond)) {
     const auto stated = prepared.observed;
-    prepared.observed = less_noise(stated, noise_across_wells(prepared.spikes, groups), false);
+    prepared.observed = less_noise(stated, noise_of_plate(spikes, prepared), false);
     host.threads().for_each(groups.size(), [&](std::size_t i, unsigned) {
       observed[i] = less_noise(prepared.observed, noise_within_well(*all_spikes[i]), true);
     });
@@ -162,7 +178,7 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
   if (options.match_spikes) prepared.spikes = thinned(prepared.spikes, *options.match_spikes, options.seed);
   const auto kept_spikes = options.match_spikes ? cut_trains(prepared.spikes, groups, host) : all_spikes;
 
-  const std::optional<std::size_t> electrodes = axion_electrodes(spikes);
+  const std::optional<std::size_t> electrodes = axion_electrodes(recording_part::with_all_channels(spikes));
   for (std::size_t i = 0; i < groups.size(); ++i) {
     well culture{.name = i < spikes.wells().size() ? spikes.wells()[i] : "",
                  .axion_electrodes = electrodes,

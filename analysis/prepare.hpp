@@ -19,6 +19,9 @@ struct prepared_recording {
   std::vector<well> wells;
 };
 
+/// Its own, or what is left of `analysis_options::span` by a choice of times.
+time_interval extent_of(const recording& spikes, const analysis_options& options);
+
 prepared_recording prepare(const recording& spikes, const analysis_options& options, job& host);
 
 /// A control: each channel is moved by up to 50 bins either way, anew for every `clump_length` of time. Bursts and each

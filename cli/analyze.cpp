@@ -8,6 +8,7 @@
 
 #include "api/analyze.hpp"
 #include "cli/findings_output.hpp"
+#include "cli/measures_output.hpp"
 #include "cli/recording_input.hpp"
 #include "core/text.hpp"
 
@@ -72,6 +73,8 @@ void analyze_batch(invocation& call, const execution& settings, const batch_runn
     });
   } else {
     call.write_table("summary", done->summary);
+    if (call.format() == result_format::table && done->measures)
+      call.out().write("\n" + measures_in_brief(*done->measures));
   }
   call.note(fmt::format("{}{}; open {}", counted(done->recordings, "recording"),
                         done->skipped > 0 ? fmt::format(" ({} skipped, as finished before)", done->skipped) : "",

@@ -41,7 +41,8 @@ std::string about_plate(const table& measures) {
 
 std::string about_culture(const table& measures) {
   const auto orders = number_in(measures.at(0, "orders"));
-  if (orders.value_or(0) == 0) return orders ? "No order within network bursts was found.\n" : "";
+  if (orders.value_or(0) == 0)
+    return number_in(measures.at(0, "order_spread")) ? "No order within network bursts was found.\n" : "";
   const auto& leaders = std::get<std::string>(measures.at(0, "leaders"));
   return fmt::format("Electrodes join network bursts in {}{}{}.\n",
                      *orders > 1 ? fmt::format("{} distinct orders", *orders) : "an order",

@@ -82,12 +82,8 @@ recording::recording(std::vector<channel> channels, std::vector<tick> times, std
 }
 
 time_interval recording::extent() const {
-  if (times_.empty() && other_times_.empty()) return {};
-  time_interval extent{max_time, -max_time};
-  for (const std::span<const tick> some : {std::span(times_), std::span(other_times_)}) {
-    if (!some.empty()) extent = {std::min(extent.from, some.front()), std::max(extent.to, some.back())};
-  }
-  return extent;
+  if (all_channels_) return all_channels_->extent();
+  return times_.empty() ? time_interval() : time_interval{times_.front(), times_.back()};
 }
 
 bool recording::operator==(const recording& other) const {

@@ -35,27 +35,23 @@ recording recording_part::of(const recording& whole) const {
   const std::span<const channel_id> all_ids = whole.channel_ids().subspan(all_times.data() - whole.times().data());
   std::vector<tick> kept_times;
   std::vector<channel_id> kept_ids;
-  std::vector<tick> other_times;
   // Room that is never written costs no memory.
   kept_times.reserve(all_times.size());
   kept_ids.reserve(all_times.size());
-  other_times.reserve(all_times.size());
   for (std::size_t i = 0; i < all_times.size(); ++i) {
-    if (channels[all_ids[i]]) {
-      kept_times.push_back(all_times[i]);
-      kept_ids.push_back(new_ids[all_ids[i]]);
-    } else {
-      other_times.push_back(all_times[i]);
-    }
+    if (!channels[all_ids[i]]) continue;
+    kept_times.push_back(all_times[i]);
+    kept_ids.push_back(new_ids[all_ids[i]]);
   }
-  const std::span<const tick> left_out_before = within(whole.other_times_, times);
-  const auto seam = other_times.insert(other_times.end(), left_out_before.begin(), left_out_before.end());
-  std::ranges::inplace_merge(other_times, seam);
 
   const std::span<const tick> triggers = within(whole.triggers(), times);
   recording part(std::move(kept_channels), std::move(kept_times), std::move(kept_ids), wells,
                  {triggers.begin(), triggers.end()}, notes_within(whole.notes(), wells, times));
-  part.other_times_ = std::move(other_times);
+  part.chosen_times_ = {std::max(times.from, whole.chosen_times_.from), std::min(times.to, whole.chosen_times_.to)};
+  if (const recording& all = with_all_channels(whole); all.channels().size() > part.channels().size()) {
+    const recording_part every{std::vector<bool>(all.channels().size(), true), all.wells_, times};
+    part.all_channels_ = std::make_shared<const recording>(every.of(all));
+  }
   const bool drops_earlier = triggers.data() != whole.triggers().data();
   part.earlier_trigger_ = drops_earlier ? *(triggers.data() - 1) : whole.earlier_trigger_;
   return part;

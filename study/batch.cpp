@@ -98,7 +98,10 @@ class batch::work {
     recording_task task(inputs_[index].path, folder_ / inputs_[index].folder,
                         exclusions_.applied(options_, inputs_[index]));
     device_.host().progress("reading");
-    if (const auto record = task.finished(device_.host())) return done_before + to_json(*record);
+    if (const auto record = task.finished(device_.host())) {
+      for (const std::string& each : record->warnings) device_.host().warn(each);
+      return done_before + to_json(*record);
+    }
     malloc_trim(0);  // what the last recording left behind must not add to this one's peak
 
     if (const auto reason = failure_of(task)) {

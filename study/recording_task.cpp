@@ -13,6 +13,7 @@
 
 #include "analysis/analyze.hpp"
 #include "analysis/options.hpp"
+#include "analysis/prepare.hpp"
 #include "api/analyze.hpp"
 #include "core/checksum.hpp"
 #include "core/paths.hpp"
@@ -129,7 +130,7 @@ void recording_task::analyze(backend& device, const execution& settings, absent_
 
   done_.result = analyze_on(device, file.spikes, options_.analysis);
   done_.result.warnings.insert(done_.result.warnings.begin(), warnings.begin(), warnings.end());
-  const time_interval extent = options_.analysis.span.value_or(file.spikes.extent());
+  const time_interval extent = analysis::extent_of(file.spikes, options_.analysis);
   record_.excluded_seconds = in_seconds(extent.to - extent.from - done_.result.duration);
 }
 

@@ -14,11 +14,38 @@ std::uint32_t least_electrodes(double percent, std::size_t electrodes) {
   return static_cast<std::uint32_t>(std::max(2.0, std::ceil(percent * static_cast<double>(electrodes) / 100)));
 }
 
-burst network_burst_of(train pooled, const spike_trains& spikes) {
+std::vector<std::uint32_t> counts_in(train pooled, const spike_trains& spikes) {
   std::vector<std::uint32_t> counts(spikes.trains().size());
   for (const std::uint32_t channel : spikes.channels_of(pooled)) ++counts[channel];
+  return counts;
+}
+
+/// Keeps the surges in which `least` electrodes fire more than they do between surges. One electrode's burst is a surge
+/// too, and the stray spikes of the others must not make it the network's.
+void keep_shared(std::vector<surge>& surges, std::uint32_t least, const well& culture) {
+  constexpr double by_chance = 0.1;
+  const spike_trains& spikes = *culture.all_spikes;
+  const auto length_of = [](const surge& each) { return static_cast<double>(each.spikes.back() - each.onset); };
+  std::vector<std::uint32_t> between = counts_in(spikes.stream().times, spikes);
+  auto time_between = static_cast<double>(culture.observed->duration);
+  for (const surge& each : surges) {
+    for (const std::uint32_t channel : spikes.channels_of(each.spikes)) --between[channel];
+    time_between -= length_of(each);
+  }
+  std::erase_if(surges, [&](const surge& each) {
+    const std::vector<std::uint32_t> counts = counts_in(each.spikes, spikes);
+    std::uint32_t joined = 0;
+    for (std::size_t channel = 0; channel < counts.size() && joined < least; ++channel) {
+      const double expected = between[channel] * length_of(each) / std::max(time_between, 1.0);
+      if (counts[channel] > 0 && poisson_tail(counts[channel], expected) < by_chance) ++joined;
+    }
+    return joined < least;
+  });
+}
+
+burst network_burst_of(train pooled, const spike_trains& spikes) {
   moments joined;
-  for (const std::uint32_t count : counts) {
+  for (const std::uint32_t count : counts_in(pooled, spikes)) {
     if (count > 0) joined.add(count);
   }
   return {
@@ -49,8 +76,7 @@ network_bursting find_network_bursts(const well& culture, std::size_t active_ele
 
   const std::uint32_t in_surge = least_electrodes(by_rate ? found.least_percent : rate_percent, active_electrodes);
   found.surges = find_surges(pooled, by_rate ? found.least_spikes : rate_spikes, *culture.observed, options);
-  std::erase_if(found.surges,
-                [&](const surge& each) { return network_burst_of(each.spikes, spikes).electrodes < in_surge; });
+  keep_shared(found.surges, in_surge, culture);
 
   const std::uint32_t in_burst = by_rate ? in_surge : least_electrodes(found.least_percent, culture.electrode_count());
   const auto add = [&](train run) {

@@ -60,11 +60,28 @@ void warn_of_endless_bursts(step_context& context, const well_activity& activity
   }
 }
 
+void warn_of_cut_bursts(step_context& context, const well_activity& activity) {
+  const std::span<const burst> bursts = activity.network.bursts;
+  std::size_t cut = 0;
+  for (std::size_t i = 1; i < bursts.size(); ++i) {
+    const tick end = bursts[i - 1].spikes.back();
+    const tick start = bursts[i].spikes.front();
+    if (start - end < context.options().network_burst_gap && end < activity.culture.observed->part_at(start).from)
+      ++cut;
+  }
+  if (20 * cut > bursts.size()) {
+    context.warn(
+        "excluded times cut over 5% of the network bursts{}, and each piece counts as a burst, so bursts seem "
+        "shorter and more frequent than they are");
+  }
+}
+
 }  // namespace
 
 void run_measures(step_context& context, well_findings& found) {
   well_activity& activity = *context.activity();
   warn_of_endless_bursts(context, activity);
+  warn_of_cut_bursts(context, activity);
   activity.network_spikes = find_network_spikes(context.culture(), context.options());
   if (can_take_sttc(context)) {
     activity.synchrony = find_synchrony(context.culture(), activity.active, context.options(),

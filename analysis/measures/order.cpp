@@ -6,7 +6,7 @@ namespace {
 std::string leaders_of(const well_activity& activity) {
   std::string labels;
   for (const channel_id id : activity.order.leaders)
-    labels += (labels.empty() ? "" : " ") + activity.culture.channels.at(id).label;
+    labels += (labels.empty() ? "" : ", ") + activity.culture.channels.at(id).label;
   return labels;
 }
 
@@ -36,7 +36,7 @@ std::vector<measure> order_measures() {
            .value = [](const well_activity& each) { return each.order.latency_sd_ms; }},
           {.name = "leaders",
            .title = "Leaders",
-           .meaning = "Up to three electrodes that surely come early, the first first, with spaces between.",
+           .meaning = "Up to three electrodes that surely come early, the first first, with commas between.",
            .value = leaders_of}};
 }
 

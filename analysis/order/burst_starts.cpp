@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "analysis/statistics.hpp"
+#include "core/intervals.hpp"
 
 namespace spikemine::analysis {
 namespace {
@@ -43,12 +44,17 @@ burst_starts::burst_starts(const network_bursting& network, const well& culture)
   rise = std::max(millisecond, static_cast<tick>(quantile(std::move(rises), 0.5)));
 
   const train pooled = spikes.stream().times;
+  const std::vector<time_interval>& gaps = culture.observed->excluded;
   constexpr tick most_quiet_rises = 20;
   tick quiet_time = 0;
   for (const std::uint32_t i : chosen) {
     const tick onset = surges[i].onset;
     const time_interval part = culture.observed->part_at(surges[i].spikes.front());
-    if (onset < part.from || (part.to - onset) / 2 < rise) continue;
+    // A glitch that was left out takes the same moment from every channel, and hardly moves a rank.
+    const tick observed =
+        total_length(without({onset, std::min(onset + 2 * rise, culture.observed->extent.to)},
+                             {std::ranges::upper_bound(gaps, onset, {}, &time_interval::to), gaps.end()}));
+    if (onset < part.from || observed < 2 * rise - rise / 5) continue;
     starts.push_back({i, onset, within(pooled, {onset, onset + 2 * rise})});
     // The first half of the pause may hold the tail of the burst before.
     const tick pause = onset - std::max(part.from, i > 0 ? surges[i - 1].spikes.back() : part.from);

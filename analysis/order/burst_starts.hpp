@@ -24,7 +24,7 @@ struct burst_starts {
   const spike_trains& spikes;
   /// How long the median burst takes to reach its peak, and four fifths of its electrodes.
   tick rise = 0;
-  /// Those that were wholly observed.
+  /// Those that were observed from their onset, and nearly throughout.
   std::vector<start> starts;
   /// Each channel's spikes in the length of a rise, when a burst is yet to come.
   std::vector<double> background;

@@ -17,11 +17,21 @@ std::vector<double> values_of(std::span<const interval_estimate> estimates) {
   return values;
 }
 
-/// A lag of 1 is about a whole rise.
-double lag_sd_ms(std::vector<interval_estimate> lags, tick rise) {
+struct group_estimates {
+  std::span<const std::uint32_t> group;
+  std::vector<interval_estimate> lags;
+  std::vector<interval_estimate> latencies;
+};
+
+/// Electrodes that start together but go on for different times differ in latency too, though hardly in lag. A lag of 1
+/// is about a whole rise.
+bool is_wide(const group_estimates& estimates, tick rise, const analysis_options& options) {
+  const double least_ms = static_cast<double>(options.order_min_sd) / millisecond;
   const double rise_ms = static_cast<double>(rise) / millisecond;
-  for (interval_estimate& each : lags) each = {each.value * rise_ms, each.low * rise_ms, each.high * rise_ms};
-  return sd_beyond_error(lags);
+  std::vector<interval_estimate> lags_ms;
+  for (const auto [value, low, high] : estimates.lags)
+    lags_ms.push_back({value * rise_ms, low * rise_ms, high * rise_ms});
+  return sd_beyond_error(estimates.latencies) >= least_ms && sd_beyond_error(lags_ms) >= 0.6 * least_ms;
 }
 
 /// The earliest of those that are surely early.
@@ -52,38 +62,39 @@ burst_order find_order(const network_bursting& network, const well& culture, con
   check_fits(found.bursts * bursts.channel_count() * bytes_per_entry, "the order within bursts", host);
   const std::vector<burst_group> groups = distinct_orders(bursts, options.seed, host);
   const rank_sums ranks(bursts);
+  std::vector<group_estimates> estimates;
+  for (const burst_group& group : groups)
+    estimates.push_back({group, ranks.lags(group), latencies_in(bursts, group, host)});
 
-  bool is_wide = false;
-  for (std::uint32_t order = 1; order <= groups.size(); ++order) {
-    const std::span<const std::uint32_t> group = groups[order - 1];
-    const std::vector<interval_estimate> lags = ranks.lags(group);
-    const std::vector<interval_estimate> latencies = latencies_in(bursts, group, host);
-    moments spread;
+  // Groups that were chosen for their order would always pass this test, and have passed one of their own.
+  const bool is_steady = groups.size() > 1 || ranks.p_of_no_order(groups[0], options.seed) <= order_alpha;
+  const auto is_order = [&](const group_estimates& each) { return is_steady && is_wide(each, bursts.rise, options); };
+  found.orders = std::ranges::count_if(estimates, is_order);
+  if (found.orders > 0) {
+    std::erase_if(estimates, std::not_fn(is_order));
+  } else {
+    estimates.resize(1);
+  }
+
+  found.order_of_surge.resize(network.surges.size());
+  for (std::uint32_t order = 1; order <= estimates.size(); ++order) {
+    const auto& [group, lags, latencies] = estimates[order - 1];
     for (std::size_t channel = 0; channel < lags.size(); ++channel) {
-      spread.add(lags[channel].value);
       if (std::isnan(lags[channel].value) && std::isnan(latencies[channel].value)) continue;
       found.places.push_back(
           {bursts.spikes.stream().origins[channel], order, group.size(), lags[channel], latencies[channel]});
     }
-    if (order > 1) continue;
-    found.spread = spread.sd();
-    found.latency_sd_ms = sd_beyond_error(latencies);
-    // Electrodes that start together but go on for different times differ in latency too, though hardly in lag.
-    const double least_ms = static_cast<double>(options.order_min_sd) / millisecond;
-    is_wide = found.latency_sd_ms >= least_ms && lag_sd_ms(lags, bursts.rise) >= 0.6 * least_ms;
-    found.reliability = rank_correlation(values_of(ranks.lags(group.first(group.size() / 2))),
-                                         values_of(ranks.lags(group.subspan(group.size() / 2))));
+    for (const std::uint32_t burst : group) found.order_of_surge[bursts.starts[burst].surge] = order;
   }
 
-  // Groups that were chosen for their order would always pass this test, and have passed one of their own.
-  if (groups.size() == 1) found.p = ranks.p_of_no_order(groups[0], options.seed);
-  if (!is_wide || found.p > order_alpha) return found;
-  found.orders = groups.size();
-  found.leaders = leaders_among(found.places);
-  found.order_of_surge.resize(network.surges.size());
-  for (std::uint32_t order = 1; order <= groups.size(); ++order) {
-    for (const std::uint32_t burst : groups[order - 1]) found.order_of_surge[bursts.starts[burst].surge] = order;
-  }
+  const auto& [group, lags, latencies] = estimates.front();
+  moments spread;
+  for (const interval_estimate& each : lags) spread.add(each.value);
+  found.spread = spread.sd();
+  found.latency_sd_ms = sd_beyond_error(latencies);
+  found.reliability = rank_correlation(values_of(ranks.lags(group.first(group.size() / 2))),
+                                       values_of(ranks.lags(group.subspan(group.size() / 2))));
+  if (found.orders > 0) found.leaders = leaders_among(found.places);
   return found;
 }
 

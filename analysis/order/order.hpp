@@ -29,15 +29,13 @@ struct burst_order {
   std::size_t bursts = 0;
   /// 0 if the well has none.
   std::size_t orders = 0;
-  double p = undefined;
   double spread = undefined;
   double reliability = undefined;
   double latency_sd_ms = undefined;
-  /// By order and then by channel, of the channels that take part. With no order, all bursts count as one.
+  /// By order and then by channel, of the channels that take part. With no order, they are those of the largest group.
   std::vector<order_place> places;
   /// The earliest first.
   std::vector<channel_id> leaders;
-  /// Empty unless the well has an order.
   std::vector<std::optional<std::uint32_t>> order_of_surge;
 
   std::optional<std::uint32_t> followed_by(const burst& of_network) const {

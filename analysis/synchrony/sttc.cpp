@@ -30,6 +30,12 @@ std::vector<tick> opposite_shifts(std::uint64_t count, tick length, const analys
   return shifts;
 }
 
+/// On a clock's grid, a window holds a whole number of its points. A shifted train is off the grid, and needs a window
+/// as wide as those to coincide as often. On a fine grid that makes no difference.
+tick window_for_shifts(tick window, tick grid) {
+  return grid < window / 500 ? window : (window + grid / 20) / grid * grid + grid / 2;
+}
+
 class coefficients {
  public:
   coefficients(const tiled_well& tiled, std::span<const train> trains) : trains_(trains) {
@@ -72,10 +78,10 @@ void for_each_pair(std::size_t channels, job& host, auto visit) {
 
 sttc_matrix find_sttc(const well& culture, const analysis_options& options, const tile_counter_maker& counter_for,
                       job& host) {
-  const tiled_well tiled(*culture.all_spikes, *culture.observed, options.sttc_window);
-  const coefficients sttc(tiled, culture.all_spikes->trains());
-  const std::unique_ptr<tile_counter> counter = counter_for(tiled);
-  const std::size_t channels = tiled.channel_count();
+  std::optional<tiled_well> tiled(std::in_place, *culture.all_spikes, *culture.observed, options.sttc_window);
+  const coefficients sttc(*tiled, culture.all_spikes->trains());
+  std::unique_ptr<tile_counter> counter = counter_for(*tiled);
+  const std::size_t channels = tiled->channel_count();
   const std::size_t square = channels * channels;
   sttc_matrix matrix{channels, shift_count(culture, options), options.sttc_alpha};
   matrix.values.resize(channels * (channels - 1) / 2);
@@ -86,7 +92,11 @@ sttc_matrix find_sttc(const well& culture, const analysis_options& options, cons
     matrix.values[pair] = sttc.of(a, b, counts.data(), counts.data());
   });
 
-  const std::vector<tick> shifts = opposite_shifts(matrix.shifts, tiled.length, options);
+  if (const tick window = window_for_shifts(options.sttc_window, culture.grid); window != options.sttc_window) {
+    counter.reset();
+    counter = counter_for(tiled.emplace(*culture.all_spikes, *culture.observed, window));
+  }
+  const std::vector<tick> shifts = opposite_shifts(matrix.shifts, tiled->length, options);
   const std::size_t batch = 2 * std::max<std::size_t>(1, batch_bytes / (2 * square * sizeof(std::uint32_t)));
   for (std::size_t first = 0; first < shifts.size(); first += batch) {
     counts = std::vector<std::uint32_t>();

@@ -9,9 +9,9 @@ function medianOf(wells, key) {
 
 function orderInWords({ values, orders }) {
   if (!ran("order")) return "";
-  if (orders.length === 0) return "There are too few network bursts to tell whether electrodes join them in an order.";
+  if (orders.length === 0) return "Too few network bursts were seen from their start to tell whether electrodes join them in an order.";
   if (!values.has_order) return "No order in which electrodes join the bursts stands out.";
-  const leaders = values.leaders ? `, led by ${values.leaders.replaceAll(" ", ", ")}` : "";
+  const leaders = values.leaders ? `, led by ${values.leaders}` : "";
   const repeats =
     values.order_reliability === null
       ? ""

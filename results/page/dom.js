@@ -82,7 +82,7 @@ function fixed(value, digits = 0) {
     minimumFractionDigits: digits,
     maximumFractionDigits: digits,
   });
-  return numberFormats[digits].format(value).replace("-", "−");
+  return numberFormats[digits].format(value).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
 }
 
 /** Three significant digits, or a whole number. */

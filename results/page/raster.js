@@ -55,6 +55,7 @@ function rasterCaption({ asImage, binWidth }, remarks) {
     `Above, the rate of all channels together, in bins of ${binWidth < 1 ? `${fixed(binWidth * 1000)} ms` : `${fixed(binWidth)} s`}.`,
     asImage ? "Below, spikes are too many to draw singly, and darker means more." : "Below, a stroke for each spike.",
     ...remarks,
+    data.options.match_spikes && "The raster and the page’s totals are of the thinned spikes; the measures are of all.",
     last_spike_s > to_s &&
       `To stay small, this page holds only the first ${duration(to_s - from_s)} of ` +
         `${duration(last_spike_s - from_s)}; the analysis used all of it.`,

@@ -1,5 +1,8 @@
 #include <algorithm>
 
+#include <spikemine/recording_file.hpp>
+
+#include "analysis/well.hpp"
 #include "test/analysis/trains.hpp"
 #include "test/support/test.hpp"
 
@@ -99,6 +102,26 @@ TEST_CASE("the rule by rate finds the same bursts on arrays of any size, and non
   }
 }
 
+TEST_CASE("one electrode's bursts are not the network's, though the others fire meanwhile", "[analysis]") {
+  random_source random(4);
+  train_list trains = bursting_trains(16, random);
+  for (std::vector<tick>& own : std::span(trains).subspan(1)) own.resize(60);
+  for (int spike = 0; spike < 6 * 30; ++spike)
+    trains[0].push_back((2 + spike / 30 * 5) * second + random.between(0, 200 * millisecond));
+  CHECK(bursts_in(analyze(recording_of_trains(trains), {.only = {"order"}}), "").size() <= 1);
+}
+
+TEST_CASE("bursts that excluded times cut get a warning, and a choice of times shortens a span", "[analysis]") {
+  random_source random(5);
+  const recording spikes = recording_of_trains(bursting_trains(16, random));
+  const analysis_result cut =
+      analyze(spikes, {.exclude_times = {{2100 * millisecond, 2102 * millisecond}}, .only = {"measures"}});
+  CHECK(bursts_in(cut, "").size() == 7);
+  CHECK_THAT(cut.warnings.at(0), contains("each piece counts"));
+  CHECK(analyze(select(spikes, {.to = 10 * second}), {.span = time_interval{-second, 30 * second}}).duration ==
+        11 * second);
+}
+
 TEST_CASE("Axion's plates get Axion's rule, which counts the electrodes that their files omit", "[analysis]") {
   random_source random(3);
   const auto network_bursts = [&](std::size_t electrodes, const analysis_options& options) {
@@ -114,6 +137,10 @@ TEST_CASE("Axion's plates get Axion's rule, which counts the electrodes that the
   CHECK(network_bursts(5, {}) == 0);
   CHECK(network_bursts(5, {.network_burst_percent = 30}) == 1);
   CHECK(network_bursts(6, {.network_burst_spikes = 61}) == 0);
+
+  train_list trains(32, {0});
+  const analysis_result corner = analyze(select(recording_of_trains(trains, 16), {.channels = {"A1_11", "A1_12"}}));
+  CHECK(corner.wells[0].input->electrode_count() == 16);
 
   const analysis_result dense = analyze(recording_of_trains(bursting_trains(60, random)),
                                         {.only = {"measures"}, .network_burst_method = network_burst_rule::max_gap});

@@ -1,3 +1,5 @@
+#include <spikemine/recording_file.hpp>
+
 #include "test/analysis/trains.hpp"
 #include "test/support/test.hpp"
 
@@ -48,6 +50,19 @@ TEST_CASE("noise on a few electrodes of many wells is left out of the plate", "[
   CHECK(excluded.at(0, "well") == table::cell(""));
   CHECK(number_at(excluded, 0, "end_s") - number_at(excluded, 0, "start_s") == Approx(0.06).margin(0.002));
   CHECK_THAT(result.warnings.at(0), contains("many wells"));
+  const analysis_result alone = analyze(select(recording_of_trains(trains, 2), {.wells = {"A3"}}));
+  CHECK(table_of(alone, "excluded").rows == excluded.rows);
+  CHECK(alone.wells[0].measures == result.wells[2].measures);
+}
+
+TEST_CASE("a glitch that rings is left out whole", "[analysis]") {
+  random_source random(4);
+  train_list trains = quiet_trains(16, random);
+  for (std::vector<tick>& own : trains) {
+    for (tick pulse = 0; pulse < 4; ++pulse)
+      own.push_back(5 * second + pulse * 1500 * microsecond + random.between(0, 400 * microsecond));
+  }
+  CHECK(analyze(recording_of_trains(trains)).spikes.size() == 16 * 40);
 }
 
 TEST_CASE("neither the sharp onset of a burst, nor its sharp peak, nor a coarse clock is noise", "[analysis]") {

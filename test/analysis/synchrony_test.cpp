@@ -92,6 +92,17 @@ TEST_CASE("about one independent pair in twenty is an edge, and copies always ar
   CHECK_THAT(message_of([&] { analyze(spikes, {.sttc_shifts = 10}); }), contains("no pair can pass --sttc-alpha"));
 }
 
+TEST_CASE("a coarse clock makes no edges", "[analysis][backend]") {
+  random_source random(5);
+  train_list trains(20);
+  for (std::vector<tick>& own : trains) {
+    for (int spike = 0; spike < 600; ++spike) own.push_back(random.between(0, 30'000) * millisecond);
+  }
+  const analysis_options options{.only = {"measures"}, .sttc_window = 2 * millisecond, .sttc_shifts = 40};
+  CHECK(number_at(table_of(analyze(recording_of_trains(trains), options, device_under_test()), "measures"), 0,
+                  "edge_density") < 0.1);
+}
+
 TEST_CASE("the pairs of a large array are listed only when asked for", "[analysis][backend]") {
   random_source random(4);
   const recording spikes = recording_of_trains(clumpy_trains(257, 2 * second, 1500, random));

@@ -76,6 +76,18 @@ def test_two_orders_are_told_apart(are_opposite):
     assert told >= 45
 
 
+def test_an_order_counts_though_most_bursts_have_none():
+    random = np.random.default_rng(6)
+    trains, onsets, followed = simulated_well(
+        random, [np.zeros(CHANNELS), np.zeros(CHANNELS), np.linspace(0, 60, CHANNELS)]
+    )
+    found = order_in(trains)
+    assert found.measures["orders"].item() == 1
+    taken = followed[np.searchsorted(onsets, found.bursts.dropna(subset="order")["start_s"] - 1)]
+    assert np.count_nonzero(taken == 2) > 0.9 * np.count_nonzero(followed == 2)
+    assert np.count_nonzero(taken < 2) < 0.2 * np.count_nonzero(followed < 2)
+
+
 def test_dead_time_does_not_make_busy_electrodes_early():
     random = np.random.default_rng(5)
     trains = {}

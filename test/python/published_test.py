@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import spikemine
 
-pytestmark = [pytest.mark.shared, pytest.mark.filterwarnings("ignore:by the rule max-gap")]
+pytestmark = [pytest.mark.shared, pytest.mark.filterwarnings("ignore:(by the rule max-gap|excluded times cut)")]
 
 
 def assert_alike(ours, theirs):

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -100,8 +101,10 @@ class recording {
   std::vector<std::string> wells_;
   std::vector<tick> triggers_;
   recording_notes notes_;
-  /// The spikes of the channels that were left out. A later choice of times finds its extent among them too.
-  std::vector<tick> other_times_;
+  /// If channels were left out: the same times with all of them.
+  std::shared_ptr<const recording> all_channels_;
+  /// What is left of all time by every choice so far.
+  time_interval chosen_times_{-max_time, max_time + 1};
   /// The last trigger before the times that were chosen, as its response may reach into them.
   std::optional<tick> earlier_trigger_;
 };
