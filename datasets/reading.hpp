@@ -52,6 +52,7 @@ class reading {
 
   /// Says, for `info`, which columns or datasets were taken.
   void describe(std::string columns) { result_.columns = std::move(columns); }
+  void set_plate_serial(std::string serial) { result_.plate_serial = std::move(serial); }
 
   /// Whether an option says what a time of 1 means.
   bool is_scale_chosen() const { return chosen_scale_.has_value(); }

@@ -22,7 +22,11 @@ std::string percent_encoded(std::string_view path) {
 
 std::string index_html(const batch_index& batch) {
   const std::string data = json_text([&](json_writer& json) {
-    json.begin_object().member("command", batch.command).member("layout_columns", batch.layout_columns);
+    json.begin_object().member("command", batch.command).member("wells", batch.well_numbers);
+    write_factor(json.key("plates"), batch.plates);
+    json.key("factors").begin_list();
+    for (const page_factor& each : batch.factors) write_factor(json, each);
+    json.end();
     write_columns(json.key("columns"), batch.wells.columns);
     write_texts(json.key("warnings"), batch.warnings);
     json.key("rows").begin_list();

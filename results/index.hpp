@@ -5,6 +5,8 @@
 
 #include <spikemine/table.hpp>
 
+#include "results/page_factor.hpp"
+
 namespace spikemine::results {
 
 struct batch_index {
@@ -12,8 +14,12 @@ struct batch_index {
   table wells;
   /// For each row, the relative folder of its report; empty if it has none.
   std::vector<std::string> folders;
-  /// The names of the user's own columns.
-  std::vector<std::string> layout_columns;
+  /// The columns of the plate maps and the layout.
+  std::vector<page_factor> factors;
+  /// It has no name if the plates are not known.
+  page_factor plates;
+  /// For each row, a number that only the recordings of the same well share.
+  std::vector<std::size_t> well_numbers;
   std::vector<std::string> warnings;
   std::string command;
 };

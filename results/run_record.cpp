@@ -58,6 +58,7 @@ std::string to_json(const run_record& record) {
              {"warnings", record.warnings}};
   if (!record.read_as.empty()) whole["input"]["read_as"] = record.read_as;
   if (!record.absent.empty()) whole["input"]["absent"] = record.absent;
+  for (const well_attribute& each : record.plate_map) whole["plate_map"][each.well][each.name] = each.value;
   if (record.excluded_seconds > 0) whole["excluded_s"] = record.excluded_seconds;
   for (const table& each : record.tables) whole[each.name] = rows_of(each);
   return whole.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
@@ -77,6 +78,10 @@ std::optional<run_record> parse_run_record(const std::string& text) {
                       .excluded_seconds = whole.value("excluded_s", 0.0),
                       .settings_sha256 = whole.at("settings_sha256"),
                       .warnings = whole.at("warnings")};
+    const json plate_map = whole.value("plate_map", json::object());
+    for (const auto& [well, facts] : plate_map.items()) {
+      for (const auto& [name, value] : facts.items()) record.plate_map.push_back({well, name, value});
+    }
     for (const analysis::declared_table& each : analysis::declared_tables()) {
       if (!each.is_per_well || !whole.contains(each.name)) continue;
       if (whole.at(each.name).size() != whole.at("wells").size()) return std::nullopt;

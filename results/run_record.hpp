@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <spikemine/recording.hpp>
 #include <spikemine/table.hpp>
 
 namespace spikemine::results {
@@ -21,6 +22,8 @@ struct run_record {
   std::string read_as;
   /// The names in the selection that this recording lacks, such as `channel "15"`. Only a batch allows any.
   std::vector<std::string> absent;
+  /// What the file says of its wells.
+  std::vector<well_attribute> plate_map;
   /// How much of the recording's extent was left out.
   double excluded_seconds = 0;
   /// Of all else that decides the results.

@@ -17,8 +17,10 @@
 #include "core/text.hpp"
 #include "results/index.hpp"
 #include "study/exclusions.hpp"
+#include "study/index_wells.hpp"
 #include "study/inputs.hpp"
 #include "study/layout.hpp"
+#include "study/plate_maps.hpp"
 #include "study/recording_task.hpp"
 #include "study/summary.hpp"
 
@@ -135,13 +137,15 @@ class batch::work {
       result.measures = gathered("measures", inputs_, records);
       append_columns(index.wells, only_values(*result.measures));
     }
+    table described = plate_map_columns(records);
     if (layout_) {
       const table own = layout_->columns_for(result.summary);
       append_columns(result.summary, own);
-      append_columns(index.wells, own);
-      if (result.measures) append_columns(*result.measures, own);
-      for (const column& each : own.columns) index.layout_columns.push_back(each.name);
+      described = overridden_by(std::move(described), own);
     }
+    append_columns(index.wells, described);
+    if (result.measures) append_columns(*result.measures, described);
+    describe_wells(index, described.columns.size());
     index.warnings = warnings_for(result.summary);
     for (const std::string& each : index.warnings) device_.host().warn(each);
     write_files(result, index);

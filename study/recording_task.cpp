@@ -23,6 +23,7 @@
 #include "datasets/fingerprint.hpp"
 #include "datasets/source.hpp"
 #include "study/exclusions.hpp"
+#include "study/plate_maps.hpp"
 
 namespace spikemine {
 namespace study {
@@ -115,6 +116,7 @@ void recording_task::analyze(backend& device, const execution& settings, absent_
   reading.on_warning = [&](std::string_view message) { device.host().warn(warnings.emplace_back(message)); };
   const recording_file file = read(reading, rule);
   record_.read_as = fmt::format("{} ({}), with times in {}", file.format, file.columns, file.time_unit);
+  record_.plate_map = plate_map_of(file);
 
   const std::optional<std::string> of_files = sha256_of_files(file.files, device.host());
   origin_ = {.input = path_,

@@ -79,6 +79,7 @@ class axion_reader {
     const cell_span setting = cells.subspan(std::min(columns_.setting, cells.size()));
     const std::string key = lower_case(trim(cell_at(setting, 0)));
     if (key == "plate type") plate_ = wells_of_plate(cell_at(cells, columns_.value));
+    if (key == "plate serial number") into_.set_plate_serial(printable(trim(cell_at(cells, columns_.value))));
     if (key == "investigator" && role_named(time) == role::time) {
       times_.input.fail(line,
                         "a second spike list starts here, whose clock starts again; keep each in a file of its own");

@@ -9,72 +9,54 @@ const columns = data.columns.map((declared) => columnFrom(declared, (row) => row
 const columnNamed = (name) => columns.find(({ key }) => key === name);
 const hasValues = (column) => data.rows.some((row) => column.value(row) !== null);
 const measures = columns.filter((column) => column.numeric && hasValues(column));
-const layoutColumns = data.layout_columns.map(columnNamed);
-const groupings = [...layoutColumns, { name: "recording", value: recordingOf }];
+const layoutColumns = data.factors.map(({ name }) => columnNamed(name));
 const readable = data.rows.filter((row) => statusOf(row) !== "error");
 const unreadable = data.rows.filter((row) => statusOf(row) === "error");
+const readableRows = [...data.rows.keys()].filter((i) => statusOf(data.rows[i]) !== "error");
+const wellsAmong = (rows) => new Set(rows.map((i) => data.wells[i])).size;
 
-function groupsOf(rows, grouping, measure) {
-  const groups = new Map();
-  for (const row of rows) {
-    const name = grouping.value(row) || "(not given)";
-    if (!groups.has(name)) groups.set(name, []);
-    groups
-      .get(name)
-      .push({
-        value: Number(measure.value(row)),
-        hollow: statusOf(row) !== "ok",
-        title: `${recordingOf(row)} ${wellOf(row) ?? ""}: ${measure.show(measure.value(row))}`,
-        open: () => (location.href = reportOf(row)),
-      });
-  }
-  return [...groups.keys()].sort(naturalOrder).map((name) => ({ name, dots: groups.get(name) }));
+function recordingFactor() {
+  const places = new Map([...new Set(readable.map(recordingOf))].sort(naturalOrder).map((name, i) => [name, i]));
+  return { name: "recording", levels: [...places.keys()], codes: data.rows.map((row) => places.get(recordingOf(row))) };
 }
 
 function showPlot() {
-  const chosen = { measure: Math.max(measures.indexOf(columnNamed("links")), 0), grouping: 0, quietToo: true };
-  const change = (what) => (value) => {
-    chosen[what] = value;
+  const isQuiet = (i) => statusOf(data.rows[i]) !== "ok";
+  const plotted = measures.map((column) => ({ ...column, value: (i) => column.value(data.rows[i]) }));
+  const first = Math.max(measures.indexOf(columnNamed(hasValues(columnNamed("links")) ? "links" : "mean_rate_hz")), 0);
+  let quietToo = true;
+  const includeQuiet = (checked) => {
+    quietToo = checked;
     draw();
   };
-  const show = figure(byId("plot"), [
-    menu(
-      "Plot",
-      measures.map(({ name }) => name),
-      change("measure"),
-      chosen.measure,
-    ),
-    menu(
-      "by",
-      groupings.map(({ name }) => name),
-      change("grouping"),
-    ),
-    readable.some((row) => statusOf(row) !== "ok") &&
-      checkbox("Include wells with too few spikes, or none", true, change("quietToo")),
-  ]);
-
-  function draw() {
-    const [measure, grouping] = [measures[chosen.measure], groupings[chosen.grouping]];
-    const rows = readable.filter((row) => measure.value(row) !== null && (chosen.quietToo || statusOf(row) === "ok"));
-    const picture =
-      rows.length > 0
-        ? drawDotPlot(groupsOf(rows, grouping, measure), measure.name, grouping.name)
-        : drawing(400, 40, "No wells", label(0, 20, "No well has a value to plot.", { anchor: "start" }));
-    show(
-      picture,
-      `${measure.name} by ${grouping.name}`,
-      [
-        "Each dot is a well, and opens its report; bars are medians.",
-        rows.some((row) => statusOf(row) !== "ok") &&
-          "Hollow dots are wells with no spikes, or with fewer than --match-spikes.",
-        rows.length < readable.length &&
-          `Not drawn: ${counted(readable.length - rows.length, "well")} with too few spikes, or no value.`,
-      ]
-        .filter(Boolean)
-        .join(" "),
-    );
-  }
-  draw();
+  const factors = [...data.factors, recordingFactor()];
+  const dotOf = (i) => ({
+    name: `${recordingOf(data.rows[i])} ${wellOf(data.rows[i]) ?? ""}`,
+    hollow: isQuiet(i),
+    open: () => (location.href = reportOf(data.rows[i])),
+  });
+  const divides = (factor) => factor.levels.length > 1;
+  const draw = showWellPlot(
+    byId("plot"),
+    { rows: readableRows, factors, plates: data.plates, wellOf: (i) => data.wells[i], dotOf },
+    {
+      by:
+        factors.find((factor) => divides(factor) && /^(group|treatment|compound)$/i.test(factor.name)) ??
+        factors.find(divides),
+      keeps: (i) => quietToo || !isQuiet(i),
+      caption: "A dot opens its report.",
+      tools: [
+        menu(
+          "Plot",
+          measures.map(({ name }) => name),
+          (index) => draw(plotted[index]),
+          first,
+        ),
+        readableRows.some(isQuiet) && checkbox("Include wells with too few spikes, or none", true, includeQuiet),
+      ],
+    },
+  );
+  draw(plotted[first]);
 }
 
 function showRows() {
@@ -99,8 +81,8 @@ document.title = `${counted(recordingCount, "recording")} · spikemine batch`;
 byId("name").textContent = counted(recordingCount, "recording");
 byId("totals").append(
   ...totalsOf([
-    total(readable.length, "well"),
-    total(readable.filter((row) => statusOf(row) === "empty").length, "silent well"),
+    total(wellsAmong(readableRows), "well"),
+    total(wellsAmong(readableRows.filter((i) => statusOf(data.rows[i]) === "empty")), "silent well"),
     total(sum(readable, cell("spikes")), "spike"),
     hasValues(columnNamed("sequences")) && total(sum(readable, cell("sequences")), "sequence"),
     hasValues(columnNamed("links")) && total(sum(readable, cell("links")), "functional link"),

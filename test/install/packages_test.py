@@ -74,7 +74,7 @@ def complete(prefix, line):
 @pytest.mark.parametrize(
     ("line", "offers"),
     [
-        ("co", "count convert"),
+        ("co", "compare count convert"),
         ("s", "snp"),
         ("--v", "--version"),
         ("snp ", "run explore numbers matrix convert generate"),

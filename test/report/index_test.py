@@ -76,3 +76,9 @@ def test_a_row_and_a_dot_open_their_well(index):
 def test_without_a_layout_wells_are_grouped_by_recording(page, results, tmp_path):
     page.open(analyze(tmp_path, results.parent / "week 1.csv", results.parent / ODD_NAME) / "index.html")
     assert dots_by_group(page) == [("week 1.csv", 4), (ODD_NAME, 4)]
+
+
+def test_a_well_that_was_recorded_twice_counts_once(index):
+    assert index.texts("#plot .count") == ["n = 2", "n = 2"]
+    index.pick("#plot .filters", "14")
+    assert dots_by_group(index) == [(MARKUP, 2), ("control", 2)]

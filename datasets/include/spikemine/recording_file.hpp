@@ -64,6 +64,8 @@ struct recording_file {
   std::string time_unit_from;
   /// Every file that was read.
   std::vector<std::string> files;
+  /// The serial number of the plate, if the file states it.
+  std::string plate_serial;
 };
 
 }  // namespace spikemine
