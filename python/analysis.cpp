@@ -27,28 +27,11 @@ nb::dict option_rules() {
   return rules;
 }
 
-/// `texts` has the keywords that were given, as the command line would have them.
-analysis_options options_from(const nb::dict& texts, const std::vector<std::pair<std::string, std::string>>& excluded) {
-  analysis_options options;
-  for (const auto& rule : analysis_option_rules()) {
-    const std::string keyword = rule.keyword();
-    if (!texts.contains(keyword.c_str())) continue;
-    const auto text = get<std::string>(texts, keyword.c_str());
-    if (!rule.parse(options, text))
-      throw input_error(fmt::format("{} is {}, but must be {}", keyword, in_quotes(text), rule.bounds));
-  }
-  for (const auto& [from, to] : excluded) {
-    options.exclude_times.push_back({to_duration(from, "a start in exclude_times_s", second),
-                                     to_duration(to, "an end in exclude_times_s", second)});
-  }
-  return options;
-}
-
 /// `about` has what the report and run.json say of the recording and the call.
 findings analyze_spikes(const recording& spikes, const nb::dict& texts,
                         const std::vector<std::pair<std::string, std::string>>& excluded, const nb::dict& about,
                         nb::handle call) {
-  const analysis_options options = options_from(texts, excluded);
+  const analysis_options options = analysis_options_from(texts, excluded);
   findings found{.origin = {.input = get<std::filesystem::path>(about, "name"),
                             .command = get<std::string>(about, "command"),
                             .options_json = get<std::string>(about, "options_json")}};
@@ -85,6 +68,23 @@ void save(const findings& found, const std::filesystem::path& folder, nb::handle
 }
 
 }  // namespace
+
+analysis_options analysis_options_from(const nb::dict& texts,
+                                       const std::vector<std::pair<std::string, std::string>>& excluded) {
+  analysis_options options;
+  for (const auto& rule : analysis_option_rules()) {
+    const std::string keyword = rule.keyword();
+    if (!texts.contains(keyword.c_str())) continue;
+    const auto text = get<std::string>(texts, keyword.c_str());
+    if (!rule.parse(options, text))
+      throw input_error(fmt::format("{} is {}, but must be {}", keyword, in_quotes(text), rule.bounds));
+  }
+  for (const auto& [from, to] : excluded) {
+    options.exclude_times.push_back({to_duration(from, "a start in exclude_times_s", second),
+                                     to_duration(to, "an end in exclude_times_s", second)});
+  }
+  return options;
+}
 
 void bind_analysis(nb::module_& module) {
   nb::class_<findings>(module, "Findings")

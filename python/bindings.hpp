@@ -20,6 +20,7 @@
 #include <vector>
 
 #include <spikemine/execution.hpp>
+#include <spikemine/findings.hpp>
 #include <spikemine/time.hpp>
 
 #include "core/table.hpp"
@@ -31,6 +32,7 @@ namespace nb = nanobind;
 void bind_spikes(nb::module_& module);
 void bind_episodes(nb::module_& module);
 void bind_analysis(nb::module_& module);
+void bind_study(nb::module_& module);
 void bind_snp(nb::module_& module);
 
 /// Runs `work` without the GIL, as the package's `Call` object asks; `work` must not touch Python objects. Meanwhile
@@ -45,6 +47,10 @@ Value get(const nb::dict& options, const char* name) {
 /// Goes through the number's decimal text, so that it is rounded as on the command line.
 std::optional<tick> get_duration(const nb::dict& options, const char* name, tick bare_unit);
 tick to_duration(const std::string& text, std::string_view name, tick bare_unit);
+
+/// `texts` has the keywords that were given, as the command line would have them.
+analysis_options analysis_options_from(const nb::dict& texts,
+                                       const std::vector<std::pair<std::string, std::string>>& excluded);
 
 /// Bytes that are not UTF-8 become \xNN.
 nb::str to_python(std::string_view text);

@@ -155,5 +155,6 @@ NB_MODULE(_core, module) {
   bind_spikes(module);
   bind_episodes(module);
   bind_analysis(module);
+  bind_study(module);
   bind_snp(module);
 }

@@ -6,7 +6,9 @@
 
 from spikemine import _core, snp
 from spikemine._analysis import Analysis, analyze
+from spikemine._batch import Batch
 from spikemine._call import Execution
+from spikemine._compare import Comparison, compare
 from spikemine._episodes import count, mine, occurrences
 from spikemine._errors import DeviceError, Error, InputError, LimitError, SpikemineWarning
 from spikemine._recording import GeneratedRecording, Recording, RecordingLike, generate, read
@@ -15,6 +17,8 @@ __version__ = _core.version
 
 __all__ = [
     "Analysis",
+    "Batch",
+    "Comparison",
     "DeviceError",
     "Error",
     "Execution",
@@ -25,6 +29,7 @@ __all__ = [
     "RecordingLike",
     "SpikemineWarning",
     "analyze",
+    "compare",
     "count",
     "generate",
     "mine",

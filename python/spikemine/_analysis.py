@@ -1,6 +1,5 @@
 """Each well's measures, its significant sequences and its network."""
 
-import html
 import json
 import os
 from collections.abc import Iterable
@@ -11,21 +10,15 @@ import pandas as pd
 from spikemine import _activity_plots, _core, _plots
 from spikemine._analysis_options import DEFAULTS, plain_value
 from spikemine._arguments import choice, intervals, label
+from spikemine._batch import Batch, FilePath, also_for_batches, analyze_batch, is_batch
 from spikemine._call import Call, Execution
 from spikemine._errors import InputError
+from spikemine._frames import framed_page, typed_frame
 from spikemine._recording import RecordingLike, as_recording
 
 if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
-
-# The pandas type of each kind of column, and the one that also holds missing values.
-DTYPES: dict[str, tuple[Any, Any]] = {
-    "text": (str, str),
-    "whole": ("int64", "Int64"),
-    "real": ("float64", "float64"),
-    "flag": ("bool", "boolean"),
-}
 
 
 class Analysis:
@@ -81,16 +74,12 @@ class Analysis:
             # A table may have millions of rows, so it becomes a frame when it is first asked for.
             if name in vars(self).get("_tables", ()):
                 types, _, columns = self._findings.table(name)
-                return vars(self).setdefault(name, _frame(types, columns))
+                return vars(self).setdefault(name, typed_frame(types, columns))
             hint = "; its step was not among `only`" if name in Analysis.__annotations__ else ""
             raise AttributeError(f"this Analysis has no attribute {name!r}{hint}")
 
     def _repr_html_(self) -> str:
-        # The frame keeps the report's style and scripts apart from the notebook's.
-        return (
-            '<iframe title="spikemine report" sandbox="allow-scripts allow-downloads" '
-            f'style="width: 100%; height: 800px; border: 0" srcdoc="{html.escape(self.to_html())}"></iframe>'
-        )
+        return framed_page("report", self.to_html())
 
     def to_html(self) -> str:
         """The text of report.html."""
@@ -167,13 +156,7 @@ class Analysis:
         return table[table["well"] == self._well(well)]
 
 
-def _frame(types: dict[str, str], columns: dict[str, list[Any]]) -> pd.DataFrame:
-    """A column has its type even when it has no rows."""
-    return pd.DataFrame(
-        {name: pd.Series(cells, dtype=DTYPES[types[name]][None in cells]) for name, cells in columns.items()}
-    )
-
-
+@also_for_batches
 def analyze(
     recording: RecordingLike,
     *,
@@ -208,17 +191,26 @@ def analyze(
     sttc_alpha: float = DEFAULTS["sttc_alpha"],
     all_pairs: bool = False,
     order_min_sd_ms: float = DEFAULTS["order_min_sd_ms"],
+    output: FilePath | None = None,
+    layout: FilePath | None = None,
     **how: Unpack[Execution],
-) -> Analysis:
+) -> Analysis | Batch:
     """Each well's measures, its significant sequences, its network and its suspected artefacts.
 
     The keywords are the options of `spikemine analyze`, which docs/analyze-reference.md lists.
+    With `output`, a folder or a list of files is analysed as a `Batch` into that folder, and `layout` names a file.
     """
     options = {name: plain_value(name, value) for name, value in locals().items() if name in DEFAULTS}
     texts = {name: str(value) for name, value in options.items() if value is not None}
     excluded = options["exclude_times_s"] = intervals("exclude_times_s", exclude_times_s, "[(10, 10.25)]")
     keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
     with Call(how) as call:
+        if is_batch(recording, output, layout):
+            about: dict[str, Any] = {
+                "options_json": json.dumps(options, default=str),
+                "command": f"spikemine.analyze(paths, {keywords})",
+            }
+            return analyze_batch(recording, output, layout, texts, excluded, about, call)
         recording = as_recording(recording, how)
         about = {
             "name": recording._name,
