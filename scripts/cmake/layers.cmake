@@ -7,6 +7,10 @@ function(spikemine_layer name)
   # Every reader of recordings names its own functions alike.
   list(FILTER sources INCLUDE REGEX "/datasets/formats/[^/]*$")
   set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND name MATCHES "^(mining|snp)$")
+    # GCC limits inlining by the size of a unit, and the speed of these must not depend on a file's neighbours.
+    set_target_properties(spikemine_${name} PROPERTIES UNITY_BUILD OFF)
+  endif()
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/include)
     target_include_directories(spikemine_${name} PUBLIC include)
   endif()
