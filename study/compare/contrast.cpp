@@ -50,13 +50,14 @@ void refuse_test(contrast& made, contrast_status reason) {
   made.found = {.difference = made.found.difference};
   made.test = test_kind::none;
   made.status = reason;
-  made.is_too_small_for_ranks = false;
+  made.is_too_small_for_ranks = made.is_mostly_tied = false;
 }
 
 /// Takes the p of a rank test, and its estimate unless `of_means` must stand in.
 void take_ranks(contrast& made, const estimate& of_ranks, bool is_flag, const std::function<estimate()>& of_means) {
   made.is_too_small_for_ranks = std::isnan(of_ranks.low);
-  made.found = is_flag || made.is_too_small_for_ranks ? of_means() : of_ranks;
+  made.is_mostly_tied = !is_flag && of_ranks.low == 0 && of_ranks.high == 0 && of_ranks.p < 1;
+  made.found = is_flag || made.is_too_small_for_ranks || made.is_mostly_tied ? of_means() : of_ranks;
   made.found.p = of_ranks.p;
 }
 

@@ -59,6 +59,8 @@ struct contrast {
   std::size_t unmatched_wells = 0;
   /// Whether no outcome of the rank test could have p <= 0.05, so that the estimate is of means.
   bool is_too_small_for_ranks = false;
+  /// Whether ties left the ranks an interval of just 0, with the same result.
+  bool is_mostly_tied = false;
 };
 
 /// `is_flag` if the values are 0 and 1, whose shares are compared.

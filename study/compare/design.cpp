@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <spikemine/error.hpp>
@@ -65,10 +66,13 @@ std::optional<level> marked_control(const well_table& wells, const factor& group
 }
 
 level usual_control(const well_table& wells, const factor& groups, remarks& said) {
-  const level taken = marked_control(wells, groups).value_or(groups.first(names_control).value_or(0));
-  said.notes.push_back(
-      fmt::format("took {} for the control; --control names another", in_quotes(groups.name_of(taken))));
-  return taken;
+  std::optional<level> taken = marked_control(wells, groups);
+  if (!taken) taken = groups.first(names_control);
+  if (!taken && std::ranges::count_if(groups.levels, mentions_control) == 1) taken = groups.first(mentions_control);
+  said.notes.push_back(fmt::format("took {} for the control{}; --control names another",
+                                   in_quotes(groups.name_of(taken.value_or(0))),
+                                   taken ? "" : ", only because it comes first"));
+  return taken.value_or(0);
 }
 
 void follow_over_time(study_design& design, const compare_options& options, remarks& said) {
@@ -94,6 +98,26 @@ void follow_over_time(study_design& design, const compare_options& options, rema
     said.notes.push_back(fmt::format("took each well in percent of its own value at {} {}", printable(axis.times.name),
                                      in_quotes(axis.times.name_of(design.baseline))));
   }
+}
+
+/// Some tables have no row for a well that was silent.
+void warn_of_omitted_wells(const study_design& design, const well_table& wells, remarks& said) {
+  const auto times = std::ranges::find_if(design.within, names_time, &factor::name);
+  if (times == design.within.end() || !wells.described_by(names_well)) return;
+  std::map<level, std::set<level>> times_of_plate;
+  std::map<std::pair<level, std::size_t>, std::set<level>> times_of_well;
+  for (std::size_t row = 0; row < wells.rows.size(); ++row) {
+    const level plate = design.identities.plates.codes[row];
+    times_of_plate[plate].insert(times->codes[row]);
+    times_of_well[{plate, design.identities.wells[row]}].insert(times->codes[row]);
+  }
+  const auto omitted = std::ranges::count_if(
+      times_of_well, [&](const auto& each) { return each.second != times_of_plate[each.first.first]; });
+  if (omitted == 0) return;
+  said.warnings.push_back(
+      fmt::format("some {} has no row for {} of a plate that it has; if wells were omitted for being silent, that may "
+                  "itself be the effect",
+                  printable(times->name), counted(omitted, "well")));
 }
 
 std::vector<factor> descriptions_in(const well_table& wells, const study_design& design,
@@ -138,6 +162,9 @@ void check_options(const compare_options& options) {
 study_design design_of(well_table wells, const compare_options& options, remarks& said) {
   const design_columns columns(wells, options);
   keep_wanted_rows(wells, options.where, said);
+  for (const std::size_t column : columns.all) {
+    if (column != columns.dose) clear_missing(wells, column, said);
+  }
   for (const std::size_t column : columns.within) keep_rows_with(wells, column, said);
   if (columns.repeated) {
     keep_rows_with(wells, *columns.repeated, said);
@@ -163,6 +190,7 @@ study_design design_of(well_table wells, const compare_options& options, remarks
     follow_over_time(design, options, said);
   }
   design.panels = panels_of(design, wells, said);
+  warn_of_omitted_wells(design, wells, said);
   design.descriptions = descriptions_in(wells, design, columns.all);
   return design;
 }

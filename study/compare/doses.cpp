@@ -16,9 +16,20 @@
 namespace spikemine::study {
 namespace {
 
+/// A column of numbers with such a heading counts sorted units.
+std::optional<std::size_t> column_of_units(const well_table& wells) {
+  for (std::size_t column = 0; column < wells.columns.size(); ++column) {
+    bool is_text = names_dose_unit(wells.columns[column].name);
+    for (std::size_t row = 0; is_text && row < wells.rows.size(); ++row)
+      is_text = !number_written(wells.cell(row, column), wells.style);
+    if (is_text) return column;
+  }
+  return std::nullopt;
+}
+
 std::vector<std::optional<quantity>> written_doses(const well_table& wells, std::size_t column, const factor& groups,
                                                    std::optional<level> vehicle) {
-  const std::optional<std::size_t> units = wells.described_by(names_dose_unit);
+  const std::optional<std::size_t> units = column_of_units(wells);
   std::vector<std::optional<quantity>> doses;
   std::set<double> of_vehicle;
   for (std::size_t row = 0; row < wells.rows.size(); ++row) {
@@ -89,6 +100,8 @@ dose_column doses_in(const well_table& wells, std::size_t column, const factor& 
     doses.units[group] = unit;
     doses.amounts.back() = in_units_of(*written[row], size_of(unit).size);
   }
+  if (std::ranges::count(doses.amounts, 0.0) == 0)
+    said.warnings.emplace_back("no well has a dose of 0, so there is no vehicle; --control names its group");
   return doses;
 }
 

@@ -9,6 +9,9 @@ namespace spikemine::study {
 /// "plate", "Plate.SN", "barcode"; but not the serial number that a file states.
 bool names_plate(std::string_view heading);
 
+/// "MEA", "dish_id": a plate, if rows share it.
+bool names_array(std::string_view heading);
+
 /// "well", "Well ID".
 bool names_well(std::string_view heading);
 
@@ -32,6 +35,9 @@ inline constexpr std::string_view duration_heading = "duration_s";
 
 /// "control", "vehicle", "WT".
 bool names_control(std::string_view group);
+
+/// "Vehicle control", "DMSO 0.1%"; but also "control + TTX".
+bool mentions_control(std::string_view group);
 
 /// "baseline", "before", "pre".
 bool names_baseline(std::string_view time);

@@ -25,9 +25,9 @@ dose_curve curve_of(std::span<const arm_values> doses, const arm_values& vehicle
       const double median = own != vehicle.plates.end() && own->plate == plate ? median_of(own->values) : 0;
       if (median <= 0) continue;
       if (scales.emplace(plate, 100 / median).second) {
-        for (const double value : own->values) points.push_back({0, value * scales[plate]});
+        for (const double value : own->values) points.push_back({0, value * scales[plate], plate});
       }
-      for (const double value : values) points.push_back({dose.source.dose, value * scales[plate]});
+      for (const double value : values) points.push_back({dose.source.dose, value * scales[plate], plate});
       curve.wells += values.size();
     }
   }

@@ -130,7 +130,12 @@ class plate_finder {
   std::optional<found_plates> blocks() const { return column_of_plates(clues_.block); }
 
   std::optional<found_plates> stated_plates() const {
-    const auto named = wells_.described_by(names_plate);
+    auto named = wells_.described_by(names_plate);
+    if (const auto array = wells_.described_by(names_array); array && !named) {
+      const row_texts arrays = texts_in(wells_, array);
+      const bool is_shared = has_wells_ || distinct_in(arrays, times_) < arrays.size();
+      if (is_shared && std::ranges::none_of(arrays, datasets::is_missing)) named = array;
+    }
     const bool is_needed = clues_.block.empty() && !clues_.are_independent && !clues_.may_lack_plates;
     if (named && (is_needed || std::ranges::none_of(texts_in(wells_, named), datasets::is_missing)))
       return column_of_plates({&*named, 1});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -123,6 +124,12 @@ parsed_column parse_column(const well_table& wells, std::size_t column) {
                          in_quotes(wells.cell(rows[0], column)), in_quotes(wells.columns[column].name), others));
 }
 
+/// R names the numbers of the rows so when it reads a table that it wrote.
+bool is_index_of_r(std::string_view heading, std::span<const double> values) {
+  return heading == "X" && std::ranges::adjacent_find(values, std::greater_equal()) == values.end() &&
+         std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
+}
+
 /// Text in a column that is not asked for is harmless, unless the row's cells have moved to the left.
 bool may_have_shifted(const well_table& wells, std::size_t row) {
   return wells.cell(row, wells.columns.size() - 1).empty();
@@ -168,6 +175,20 @@ void keep_wanted_rows(well_table& wells, std::span<const std::string> where, rem
   }
 }
 
+void clear_missing(well_table& wells, std::size_t column, remarks& said) {
+  std::set<std::string> cleared;
+  for (std::size_t row = 0; row < wells.rows.size(); ++row) {
+    // "-" and "Na" are names of groups.
+    const std::string_view cell = wells.cell(row, column);
+    if (!cell.empty() && cell != "-" && cell != "Na" && datasets::is_missing(cell))
+      cleared.insert(std::exchange(wells.rows[row].cells[column], ""));
+  }
+  for (const std::string& each : cleared) {
+    said.warnings.push_back(fmt::format("took {} under {} for an empty cell; if it is a name, write that out",
+                                        in_quotes(each), in_quotes(wells.columns[column].name)));
+  }
+}
+
 void keep_rows_with(well_table& wells, std::size_t column, remarks& said) {
   const std::string heading = in_quotes(wells.columns[column].name);
   const std::size_t removed = remove_rows(wells, [&](std::size_t row) { return wells.cell(row, column).empty(); });
@@ -190,7 +211,7 @@ std::vector<measure_values> measures_in(const well_table& wells, std::span<const
     }
     const parsed_column& own = parsed[i] = parse_column(wells, i);
     const bool is_measure =
-        own.is_numeric() &&
+        own.is_numeric() && !is_index_of_r(heading, own.values) &&
         (wells.roles[i] == column_role::unknown ? !names_description(heading) : wells.roles[i] == column_role::measure);
     const bool is_taken = named.empty() ? is_measure : is_named;
     if (!own.text_rows.empty() && (is_taken || (is_measure && may_have_shifted(wells, own.text_rows[0]))))

@@ -26,4 +26,7 @@ struct measure_values {
 std::vector<measure_values> measures_in(const well_table& wells, std::span<const std::string> named,
                                         std::span<const std::size_t> in_use, remarks& said);
 
+/// Empties the cells in which R, pandas or a spreadsheet has written that there is no value.
+void clear_missing(well_table& wells, std::size_t column, remarks& said);
+
 }  // namespace spikemine::study

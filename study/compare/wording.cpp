@@ -80,8 +80,10 @@ std::string sentence_on_design(const study_design& design) {
     text += (i == 0 ? ", separately for each " : " and ") + design.within[i].name;
   text += ". ";
   if (design.over_time == time_use::area) {
-    text += fmt::format("A well's value was the area under its curve over {}, divided by the length of time. ",
-                        design.axis->times.name);
+    text += fmt::format(
+        "A well's value was the area under its curve over the {} that all plates shared, divided by the length of "
+        "time. ",
+        design.axis->times.name);
   } else if (design.over_time == time_use::share) {
     text += fmt::format("A well's values were taken in percent of its own at {} {}. ", design.axis->times.name,
                         design.axis->times.name_of(design.baseline));
@@ -99,6 +101,9 @@ std::string note_on(const study_design& design, const panel& part, const contras
     add(fmt::format("plates may have changed differently, so the unit is the plate: {}",
                     counted(made.group.plates, "plate")));
   if (made.is_too_small_for_ranks) add("too few wells for any p <= 0.05, so the difference is of means");
+  if (made.is_mostly_tied) add("most values tie, so the difference is of means");
+  if (made.test == test_kind::wilcoxon && made.group.plates <= 2)
+    add("with so few plates, a change with time cannot be told from one that came with a recording");
   if (made.unmatched_wells > 0) {
     add(fmt::format("left out {} with no {}", counted(made.unmatched_wells, "well"),
                     design.over_time == time_use::paired ? "value at the baseline" : "control on the plate"));
@@ -152,6 +157,14 @@ void remark_on(const study_design& design, const study_outcome& outcome, remarks
                     "{}; the columns undefined and undefined_control count them",
                     some_of(std::vector(uneven.begin(), uneven.end()))));
   }
+  const auto is_cut = [&](const panel& part) {
+    return part.from > design.axis->positions.front() || part.to < design.axis->positions.back();
+  };
+  if (design.over_time == time_use::area && std::ranges::any_of(design.panels, is_cut)) {
+    said.warnings.emplace_back(
+        "the areas leave out the times that some plate lacks, as the column note says; --where can leave out that "
+        "plate instead");
+  }
   if (fewest_plates != nullptr) said.notes.push_back("where groups share no plate, " + plates_as_unit(*fewest_plates));
   if (!design.identities.plates.name.empty() && design.identities.plates.levels.size() == 1)
     said.notes.emplace_back("all wells are on one plate, so the results speak for that plate alone");
@@ -166,7 +179,7 @@ std::string methods_of(const study_design& design, const study_outcome& outcome)
       if (made.test == test_kind::none) continue;
       tests.insert(made.test);
       ++tested;
-      has_small_samples = has_small_samples || made.is_too_small_for_ranks;
+      has_small_samples = has_small_samples || made.is_too_small_for_ranks || made.is_mostly_tied;
     }
   }
   std::set<std::size_t> wells;
@@ -190,7 +203,8 @@ std::string methods_of(const study_design& design, const study_outcome& outcome)
   if (tests.contains(test_kind::mann_whitney) || tests.contains(test_kind::van_elteren) ||
       tests.contains(test_kind::wilcoxon)) {
     text += "With rank tests, differences are Hodges-Lehmann estimates";
-    if (has_small_samples) text += ", or differences of means where wells were too few for a 95% interval from ranks";
+    if (has_small_samples)
+      text += ", or differences of means where wells were too few, or too often tied, for a 95% interval from ranks";
     const auto is_flag = [](const measure_values& each) { return each.declared.type == column_type::flag; };
     text += std::ranges::any_of(design.measures, is_flag) ? "; yes-or-no measures are compared as shares. " : ". ";
   }

@@ -29,7 +29,7 @@ class hill_problem {
  public:
   explicit hill_problem(std::span<const dose_response> points) : count_(static_cast<double>(points.size())) {
     std::map<double, std::vector<double>> responses;
-    for (const auto& [dose, response] : points) {
+    for (const auto& [dose, response, plate] : points) {
       responses[dose].push_back(response);
       mean_ += response / count_;
       may_be_negative_ = may_be_negative_ || response < 0;
@@ -110,6 +110,29 @@ class hill_problem {
   bool may_be_negative_ = false;
 };
 
+/// All wells of a plate share the error of its scale. Where plates have different doses, that can pass for a response,
+/// so the curve must also explain the differences within plates.
+bool holds_within_plates(std::span<const dose_response> points, double ec50, double slope) {
+  std::map<int, std::pair<std::vector<double>, std::vector<double>>> plates;
+  for (const auto& [dose, response, plate] : points) {
+    plates[plate].first.push_back(dose > 0 ? 1 / (1 + std::pow(ec50 / dose, slope)) : 0);
+    plates[plate].second.push_back(response);
+  }
+  double of_shares = 0, of_responses = 0, products = 0;
+  for (const auto& [plate, own] : plates) {
+    const auto& [shares, responses] = own;
+    of_shares += squares_about_mean(shares);
+    of_responses += squares_about_mean(responses);
+    const double mean_share = mean_of(shares);
+    for (std::size_t i = 0; i < shares.size(); ++i) products += (shares[i] - mean_share) * responses[i];
+  }
+  const double degrees = static_cast<double>(points.size() - plates.size()) - (hill_parameters - 1);
+  const double explained = products * products / of_shares;
+  if (degrees < 1 || explained >= of_responses) return degrees >= 1;
+  const double f = (explained / (hill_parameters - 1)) / ((of_responses - explained) / degrees);
+  return f_above(f, hill_parameters - 1, degrees) <= p_of_a_response;
+}
+
 }  // namespace
 
 std::string_view name_of(fit_status status) {
@@ -133,7 +156,9 @@ hill_fit fit_hill(std::span<const dose_response> points) {
   const minimum coarse = std::ranges::min(profile, {}, &minimum::value);
   const minimum best = std::ranges::min({minimum_of(squares_at, coarse.at - step, coarse.at + step), coarse}, {},  //
                                         &minimum::value);
-  if (!problem.is_response(best.value)) return {fit_status::flat};
+  const double log_slope = problem.profile_at(best.at).at;
+  if (!problem.is_response(best.value) || !holds_within_plates(points, std::exp(best.at), std::exp(log_slope)))
+    return {fit_status::flat};
 
   const double t = t_critical(tail_outside_interval, problem.degrees());
   const double most_squares = best.value * (1 + t * t / problem.degrees());
@@ -144,7 +169,6 @@ hill_fit fit_hill(std::span<const dose_response> points) {
   if (first->at <= problem.lowest() || last->at >= problem.highest()) return {fit_status::not_bracketed};
 
   const auto excess = [&](double log_ec50) { return squares_at(log_ec50) - most_squares; };
-  const double log_slope = problem.profile_at(best.at).at;
   const hill_problem::curve fitted = problem.curve_at(best.at, log_slope);
   return {.ec50 = std::exp(best.at),
           .low = std::exp(root_of(excess, (first - 1)->at, first->at)),

@@ -11,6 +11,7 @@ struct dose_response {
   /// 0 for the vehicle.
   double dose = 0;
   double response = 0;
+  int plate = 0;
 };
 
 /// The column `status` of doses.csv. `fit_hill` gives the first four.

@@ -4,6 +4,7 @@
 #include <spikemine/study.hpp>
 
 #include "bench/studies.hpp"
+#include "core/random.hpp"
 #include "core/table.hpp"
 #include "test/support/program.hpp"
 #include "test/support/test.hpp"
@@ -108,6 +109,7 @@ TEST_CASE("an area is taken over the time that all plates cover", "[study]") {
   const table rows = compared(wells, {.by = "group", .repeated = "day"}).comparisons;
   CHECK(cells_of(rows, {"n", "median", "sd"}) == "4,6,0\n");
   CHECK_THAT(cells_of(rows, {"note"}), contains("the plates share only day 2 to day 10"));
+  CHECK_THAT(all_said(compared(wells, {.by = "group", .repeated = "day"})), contains("warning: the areas leave out"));
 }
 
 TEST_CASE("wells without a value are counted, and flags are compared as shares", "[study]") {
@@ -136,6 +138,34 @@ TEST_CASE("groups are taken as people type them", "[study]") {
 
   const std::string doses = "dose;rate\n10;1\n0,3;2\n3e-04;3\n0.3;4\n0;5\n3;6\n";
   CHECK(cells_of(compared(doses, {.by = "dose"}).comparisons, {"group", "n"}) == "3e-04,1\n\"0,3\",2\n3,1\n10,1\n");
+}
+
+TEST_CASE("a table from R has no group NA and no measure X, and its control is found by a word", "[study]") {
+  const std::string wells = rows_under("X,Recording Date,group,rate", 9, [](int i) {
+    return fmt::format("{},{},{},{}", i + 1, 20240101 + i, std::array{"Bicuculline", "Vehicle control", "NA"}.at(i % 3),
+                       i % 4);
+  });
+  const comparison_result result = compared(wells, {.by = "group"});
+  CHECK(cells_of(result.comparisons, {"measure", "group", "control"}) == "rate,Bicuculline,Vehicle control\n");
+  CHECK_THAT(all_said(result), contains("warning: took \"NA\""));
+}
+
+TEST_CASE("plates are found under the names of arrays", "[study]") {
+  for (const std::string heading : {"MEA plate", "MEA_ID", "dish"}) {
+    const std::string wells = rows_under(heading + ",group,rate", 12,
+                                         [](int i) { return fmt::format("P{},{},{}", i / 6, group_of(i >= 6), i); });
+    CHECK(cells_of(compared(wells, {.by = "group"}).comparisons, {"status"}) == "too_few_plates\n");
+  }
+}
+
+TEST_CASE("ties do not hide a difference, nor omitted rows a well", "[study]") {
+  const std::string wells =
+      rows_under("well,day,links", 80, [](int i) { return fmt::format("W{},{},{}", i % 40, i / 40, i >= 72 ? 5 : 0); });
+  CHECK(cells_of(compared(wells, {.repeated = "day"}).comparisons, {"difference"}) == "1\n");
+  const std::string all = three_days();
+  const compare_options by_day{.by = "group", .within = {"DIV"}};
+  CHECK_THAT(all_said(compared(all, by_day)), !contains("no row"));
+  CHECK_THAT(all_said(compared(all.substr(0, all.rfind("A6")), by_day)), contains("no row for 2 wells"));
 }
 
 TEST_CASE("identifiers are no measures", "[study]") {
@@ -201,6 +231,25 @@ TEST_CASE("doses are scaled to each plate's vehicle, in whatever units they are 
   CHECK_THAT(refusal_of(dose_table({"0", "1,000", "3", "4", "5", "6"}), options), contains("not plainly a dose"));
   CHECK(cells_of(*compared(dose_table({"20", "1", "3", "4", "5", "6"}), options).doses, {"status"}) ==
         "no_vehicle\nno_vehicle\n");
+}
+
+TEST_CASE("the column of the doses' units is known by its cells too", "[study]") {
+  const std::string wells = rows_under("compound,dose,Units,conc_unit", 6, [](int i) {
+    return fmt::format("TTX,{},{},{}", i < 2 ? 0 : 30, 10 + i, i < 5 ? "uM" : "nM");
+  });
+  CHECK(cells_of(compared(wells, {.by = "compound", .dose = "dose", .measures = {"Units"}}).comparisons,
+                 {"dose", "n"}) == "0.03,1\n30,3\n");
+}
+
+TEST_CASE("the error of a plate's vehicle is no response to the doses on it", "[study]") {
+  // Each dose has a plate, with two vehicle wells that happen to lie low for the higher doses.
+  random_source random(1);
+  const std::string wells = rows_under("plate,compound,dose,rate", 6 * 32, [&](int i) {
+    const int plate = i / 32;
+    const double rate = i % 32 >= 2 ? 86 + 28 * random.fraction() : plate >= 3 ? 94 : 106;
+    return fmt::format("{},TTX,{},{}", plate, i % 32 < 2 ? 0 : 1 << plate, rate);
+  });
+  CHECK(cells_of(*compared(wells, {.by = "compound", .dose = "dose"}).doses, {"status"}) == "flat\n");
 }
 
 TEST_CASE("a dose that leaves no value does not pass for one without effect", "[study]") {
