@@ -93,11 +93,10 @@ recording observed_spikes(const recording& spikes, std::span<const std::vector<c
 }
 
 /// A well that is chosen alone has the noise that its plate shows.
-std::vector<time_interval> noise_of_plate(const recording& spikes, const prepared_recording& prepared) {
-  const recording& plate = recording_part::with_all_channels(spikes);
+std::vector<time_interval> noise_of_plate(const recording& plate, const prepared_recording& prepared) {
   if (plate.wells().empty()) return {};
   const std::vector<std::vector<channel_id>> wells = channels_by_well(plate);
-  if (&plate == &spikes) return noise_across_wells(prepared.spikes, wells);
+  if (plate.channels().size() == prepared.spikes.channels().size()) return noise_across_wells(prepared.spikes, wells);
   return noise_across_wells(observed_spikes(plate, wells, std::vector(wells.size(), prepared.observed)), wells);
 }
 
@@ -154,10 +153,18 @@ time_interval extent_of(const recording& spikes, const analysis_options& options
 prepared_recording prepare(const recording& spikes, const analysis_options& options, job& host) {
   check_fits(spikes.size() * bytes_per_spike, "the analysis", host);
   prepared_recording prepared{.observed = std::make_shared<const observed_time>(stated_time(spikes, options))};
-  const tick plate_grid = grid_of(spikes.times());
+  const recording* whole = recording_part::with_all_channels(spikes);
+  const recording& plate = whole != nullptr ? *whole : spikes;
   std::vector<std::vector<channel_id>> groups = channels_by_well(spikes);
   std::vector observed(groups.size(), prepared.observed);
-  prepared.spikes = observed_spikes(spikes, groups, observed);
+  tick plate_grid = 1;
+  host.threads().for_each(2, [&](std::size_t task, unsigned) {
+    if (task == 0) {
+      plate_grid = grid_of(spikes.times());
+    } else {
+      prepared.spikes = observed_spikes(spikes, groups, observed);
+    }
+  });
   groups = channels_by_well(prepared.spikes);
   observed.resize(groups.size());
   auto all_spikes = cut_trains(prepared.spikes, groups, host);
@@ -165,7 +172,7 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
   // A coarse clock puts spikes into the same instant by itself.
   if (!options.keep_noise && plate_grid <= millisecond && !coarse_digits_in(spikes.times(), millisecond)) {
     const auto stated = prepared.observed;
-    prepared.observed = less_noise(stated, noise_of_plate(spikes, prepared), false);
+    prepared.observed = less_noise(stated, noise_of_plate(plate, prepared), false);
     host.threads().for_each(groups.size(), [&](std::size_t i, unsigned) {
       observed[i] = less_noise(prepared.observed, noise_within_well(*all_spikes[i]), true);
     });
@@ -178,8 +185,9 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
   if (options.match_spikes) prepared.spikes = thinned(prepared.spikes, *options.match_spikes, options.seed);
   const auto kept_spikes = options.match_spikes ? cut_trains(prepared.spikes, groups, host) : all_spikes;
 
-  const std::optional<std::size_t> electrodes = axion_electrodes(recording_part::with_all_channels(spikes));
-  for (std::size_t i = 0; i < groups.size(); ++i) {
+  const std::optional<std::size_t> electrodes = axion_electrodes(plate);
+  prepared.wells.resize(groups.size());
+  host.threads().for_each(groups.size(), [&](std::size_t i, unsigned) {
     well culture{.name = i < spikes.wells().size() ? spikes.wells()[i] : "",
                  .axion_electrodes = electrodes,
                  .observed = observed[i],
@@ -187,8 +195,8 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
                  .all_spikes = all_spikes[i],
                  .spikes = kept_spikes[i]};
     for (const channel_id id : groups[i]) culture.channels.emplace(id, spikes.channels()[id]);
-    prepared.wells.push_back(std::move(culture));
-  }
+    prepared.wells[i] = std::move(culture);
+  });
   if (spikes.wells().empty()) prepared.observed = observed[0];
   return prepared;
 }

@@ -48,7 +48,8 @@ recording recording_part::of(const recording& whole) const {
   recording part(std::move(kept_channels), std::move(kept_times), std::move(kept_ids), wells,
                  {triggers.begin(), triggers.end()}, notes_within(whole.notes(), wells, times));
   part.chosen_times_ = {std::max(times.from, whole.chosen_times_.from), std::min(times.to, whole.chosen_times_.to)};
-  if (const recording& all = with_all_channels(whole); all.channels().size() > part.channels().size()) {
+  const recording& all = whole.all_channels_ ? *whole.all_channels_ : whole;
+  if (all.channels().size() > part.channels().size()) {
     const recording_part every{std::vector<bool>(all.channels().size(), true), all.wells_, times};
     part.all_channels_ = std::make_shared<const recording>(every.of(all));
   }

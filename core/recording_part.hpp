@@ -19,10 +19,8 @@ struct recording_part {
   /// Parts that are taken one after another give the same recording, and the same extent, in any order.
   recording of(const recording& whole) const;
 
-  /// The part as it would be had no channel been left out, for what is true of a whole plate.
-  static const recording& with_all_channels(const recording& part) {
-    return part.all_channels_ ? *part.all_channels_ : part;
-  }
+  /// The part as it would be had no channel been left out, for what is true of a whole plate. Null if none was.
+  static const recording* with_all_channels(const recording& part) { return part.all_channels_.get(); }
 
   static time_interval chosen_times(const recording& part) { return part.chosen_times_; }
 
