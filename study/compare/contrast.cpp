@@ -56,7 +56,8 @@ void refuse_test(contrast& made, contrast_status reason) {
 /// Takes the p of a rank test, and its estimate unless `of_means` must stand in.
 void take_ranks(contrast& made, const estimate& of_ranks, bool is_flag, const std::function<estimate()>& of_means) {
   made.is_too_small_for_ranks = std::isnan(of_ranks.low);
-  made.is_mostly_tied = !is_flag && of_ranks.low == 0 && of_ranks.high == 0 && of_ranks.p < 1;
+  const bool is_at_odds = of_ranks.p <= 2 * tail_outside_interval || (of_ranks.low == of_ranks.high && of_ranks.p < 1);
+  made.is_mostly_tied = !is_flag && of_ranks.difference == 0 && is_at_odds;
   made.found = is_flag || made.is_too_small_for_ranks || made.is_mostly_tied ? of_means() : of_ranks;
   made.found.p = of_ranks.p;
 }

@@ -59,7 +59,7 @@ struct contrast {
   std::size_t unmatched_wells = 0;
   /// Whether no outcome of the rank test could have p <= 0.05, so that the estimate is of means.
   bool is_too_small_for_ranks = false;
-  /// Whether ties left the ranks an interval of just 0, with the same result.
+  /// Whether ties left the ranks a difference of 0 that its p or its interval belies, so that it is of means too.
   bool is_mostly_tied = false;
 };
 
