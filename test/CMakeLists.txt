@@ -51,6 +51,7 @@ if(TARGET spikemine-mpi)
 endif()
 add_tests(mpi cpu "[mpi]")
 add_tests(shared cpu "[shared]~[gpu]")
+set_tests_properties(shared analysis PROPERTIES COST 100)  # the longest start first, so that no core waits at the end
 add_tests(gpu gpu "[backend]~[shared],[gpu]~[shared]")
 add_tests(gpu-shared gpu "[backend][shared],[gpu][shared]")
 
