@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <complex>
-#include <map>
 #include <numbers>
 #include <numeric>
 #include <set>
@@ -27,19 +26,25 @@ constexpr int most_steps = 64;
 constexpr tick finest_of_interest = 50 * microsecond;
 
 std::vector<tick> gaps_in(std::span<const tick> times) {
-  std::vector<tick> gaps;
-  for (std::size_t i = 1; i < times.size() && gaps.size() < most_gaps; ++i) {
-    if (times[i] != times[i - 1]) gaps.push_back(times[i] - times[i - 1]);
+  std::vector<tick> gaps(std::min(times.size(), most_gaps));
+  std::size_t size = 0;
+  for (std::size_t i = 1; i < times.size() && size < most_gaps; ++i) {
+    gaps[size] = times[i] - times[i - 1];
+    size += gaps[size] != 0 ? 1 : 0;
   }
+  gaps.resize(size);
   return gaps;
 }
 
-/// The first `sampled_gaps` that are no longer than `longest`.
-std::vector<tick> sample_of(std::span<const tick> gaps, double longest = HUGE_VAL) {
-  std::vector<tick> sample;
-  for (std::size_t i = 0; i < gaps.size() && sample.size() < sampled_gaps; ++i) {
-    if (static_cast<double>(gaps[i]) <= longest) sample.push_back(gaps[i]);
+/// The first `most` that are no longer than `longest`. Which ones are is all but random, so there is no branch on it.
+std::vector<tick> sample_of(std::span<const tick> gaps, double longest = HUGE_VAL, std::size_t most = sampled_gaps) {
+  std::vector<tick> sample(std::min(gaps.size(), most));
+  std::size_t size = 0;
+  for (std::size_t i = 0; i < gaps.size() && size < most; ++i) {
+    sample[size] = gaps[i];
+    size += static_cast<double>(gaps[i]) <= longest ? 1 : 0;
   }
+  sample.resize(size);
   return sample;
 }
 
@@ -51,10 +56,13 @@ tick common_divisor(std::span<const tick> gaps) {
 
 /// One delay that keeps coming back between silences is no grid, so the commonest gap has no say.
 void drop_commonest(std::vector<tick>& gaps) {
-  if (gaps.empty()) return;
-  std::map<tick, std::size_t> times_seen;
-  for (const tick gap : gaps) ++times_seen[gap];
-  std::erase(gaps, std::ranges::max_element(times_seen, {}, [](const auto& each) { return each.second; })->first);
+  std::ranges::sort(gaps);
+  auto commonest = std::ranges::subrange(gaps.begin(), gaps.begin());
+  for (auto first = gaps.begin(), end = first; first != gaps.end(); first = end) {
+    end = std::find_if(first, gaps.end(), [&](tick gap) { return gap != *first; });
+    if (end - first > std::ssize(commonest)) commonest = {first, end};
+  }
+  gaps.erase(commonest.begin(), commonest.end());
 }
 
 /// Whether any spikes come close together by chance. Where none do, a grid makes no peaks.
@@ -63,6 +71,8 @@ bool has_chance_pairs(std::span<const tick> gaps) {
   constexpr std::size_t fewest = 10;
   std::vector<tick> sample = sample_of(gaps, close);
   if (sample.size() >= std::min(gaps.size() * 9 / 10, sampled_gaps)) return true;
+  // With more than `fewest` lengths among the first few, it does not matter which is the commonest.
+  if (std::set(sample.begin(), sample.begin() + std::min(sample.size(), 4 * fewest)).size() > fewest) return true;
   drop_commonest(sample);
   return sample.size() >= fewest;
 }
@@ -71,17 +81,18 @@ bool has_chance_pairs(std::span<const tick> gaps) {
 class grid_fit {
  public:
   grid_fit(std::span<const tick> gaps, double step, int up_to_steps) {
-    for (const tick gap : gaps) {
+    for (const tick gap : sample_of(gaps, step * (up_to_steps + 1), gaps.size())) {
       const double steps = static_cast<double>(gap) / step;
       if (steps >= up_to_steps + 0.5) continue;
-      const auto multiple = static_cast<int>(std::lround(steps));
+      const int multiple = (static_cast<int>(2 * steps) + 1) / 2;
+      const int fits = (multiple > 0 ? 1 : 0) * (std::abs(steps - multiple) <= tolerance_in_steps ? 1 : 0);
       ++near_;
-      if (multiple == 0 || std::abs(steps - multiple) > tolerance_in_steps) continue;
-      ++on_grid_;
-      commonest_ = std::max(commonest_, ++with_multiple_[multiple]);
-      time_ += static_cast<double>(gap);
-      steps_ += multiple;
+      on_grid_ += fits;
+      with_multiple_[multiple] += fits;
+      time_ += static_cast<double>(gap * fits);
+      steps_ += multiple * fits;
     }
+    commonest_ = std::ranges::max(with_multiple_);
   }
 
   /// The step that the gaps on the grid imply; 0 if there are none.

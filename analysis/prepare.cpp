@@ -7,6 +7,7 @@
 #include "analysis/noise.hpp"
 #include "core/intervals.hpp"
 #include "core/random.hpp"
+#include "core/raw_vector.hpp"
 #include "core/recording_part.hpp"
 
 namespace spikemine::analysis {
@@ -19,16 +20,16 @@ constexpr std::uint64_t bytes_per_spike = 64;
 
 /// A recording with the same channels, and the spikes for which `keeps(index)`, which is asked in order.
 recording filtered(const recording& spikes, auto keeps) {
-  std::vector<tick> times;
-  std::vector<channel_id> ids;
-  times.reserve(spikes.size());
-  ids.reserve(spikes.size());
+  std::vector<tick> times = large_vector<tick>(spikes.size());
+  std::vector<channel_id> ids = large_vector<channel_id>(spikes.size());
+  std::size_t kept = 0;
   for (std::size_t i = 0; i < spikes.size(); ++i) {
-    if (keeps(i)) {
-      times.push_back(spikes.times()[i]);
-      ids.push_back(spikes.channel_ids()[i]);
-    }
+    times[kept] = spikes.times()[i];
+    ids[kept] = spikes.channel_ids()[i];
+    kept += keeps(i) ? 1 : 0;
   }
+  times.resize(kept);
+  ids.resize(kept);
   const auto copy = [](auto items) { return std::vector(items.begin(), items.end()); };
   return {copy(spikes.channels()), std::move(times),        std::move(ids),
           copy(spikes.wells()),    copy(spikes.triggers()), spikes.notes()};
@@ -88,16 +89,38 @@ recording observed_spikes(const recording& spikes, std::span<const std::vector<c
     std::span<const time_interval>& ahead = gaps[group_of[ids[i]]];
     while (!ahead.empty() && ahead.front().to <= times[i]) ahead = ahead.subspan(1);
     if (!ahead.empty() && ahead.front().from <= times[i]) return false;
-    return i == 0 || times[i] != times[i - 1] || ids[i] != ids[i - 1];
+    return i == 0 || ((times[i] ^ times[i - 1]) | (ids[i] ^ ids[i - 1])) != 0;
   });
 }
 
+/// A recording's wells on their way to being prepared. Each vector has an entry for each.
+struct well_parts {
+  std::vector<std::vector<channel_id>> groups;
+  std::vector<std::shared_ptr<const observed_time>> observed;
+  std::vector<std::shared_ptr<const spike_trains>> trains;
+};
+
 /// A well that is chosen alone has the noise that its plate shows.
-std::vector<time_interval> noise_of_plate(const recording& plate, const prepared_recording& prepared) {
+std::vector<time_interval> noise_of_plate(const recording& plate, const prepared_recording& prepared,
+                                          const well_parts& parts) {
   if (plate.wells().empty()) return {};
+  if (plate.channels().size() == prepared.spikes.channels().size())
+    return noise_across_wells(prepared.spikes, parts.groups);
   const std::vector<std::vector<channel_id>> wells = channels_by_well(plate);
-  if (plate.channels().size() == prepared.spikes.channels().size()) return noise_across_wells(prepared.spikes, wells);
   return noise_across_wells(observed_spikes(plate, wells, std::vector(wells.size(), prepared.observed)), wells);
+}
+
+/// Finds the noise of the plate and of each well, and takes it out of their time and their spikes.
+void leave_out_noise(const recording& plate, prepared_recording& prepared, well_parts& parts, job& host) {
+  const auto stated = prepared.observed;
+  prepared.observed = less_noise(stated, noise_of_plate(plate, prepared, parts), false);
+  host.threads().for_each(parts.groups.size(), [&](std::size_t i, unsigned) {
+    parts.observed[i] = less_noise(prepared.observed, noise_within_well(*parts.trains[i]), true);
+  });
+  if (std::ranges::count(parts.observed, stated) == std::ssize(parts.observed)) return;
+  parts.trains.clear();
+  prepared.spikes = observed_spikes(prepared.spikes, parts.groups, parts.observed);
+  parts.trains = cut_trains(prepared.spikes, parts.groups, host);
 }
 
 /// Axion labels an electrode by its well, its column and its row, as in A1_23.
@@ -116,7 +139,8 @@ std::optional<std::size_t> axion_electrodes(const recording& spikes) {
 }
 
 /// At most `count` spikes of each well, drawn without favour. A well's draw does not depend on the other wells.
-recording thinned(const recording& spikes, std::uint64_t count, std::uint64_t seed) {
+recording thinned(const recording& spikes, std::span<const std::vector<channel_id>> groups, std::uint64_t count,
+                  std::uint64_t seed) {
   struct draw {
     random_source random;
     std::uint64_t wanted = 0;
@@ -125,7 +149,7 @@ recording thinned(const recording& spikes, std::uint64_t count, std::uint64_t se
   std::vector<draw> draws;
   std::vector<std::size_t> draw_of(spikes.channels().size());
   const std::vector<std::size_t> counts = spikes.spike_counts();
-  for (const std::vector<channel_id>& group : channels_by_well(spikes)) {
+  for (const std::vector<channel_id>& group : groups) {
     if (group.empty()) continue;
     draws.push_back({random_source(seed_for(seed, spikes.channels()[group[0]].well)), count});
     for (const channel_id id : group) {
@@ -155,49 +179,44 @@ prepared_recording prepare(const recording& spikes, const analysis_options& opti
   prepared_recording prepared{.observed = std::make_shared<const observed_time>(stated_time(spikes, options))};
   const recording* whole = recording_part::with_all_channels(spikes);
   const recording& plate = whole != nullptr ? *whole : spikes;
-  std::vector<std::vector<channel_id>> groups = channels_by_well(spikes);
-  std::vector observed(groups.size(), prepared.observed);
+  well_parts parts{.groups = channels_by_well(spikes)};
+  parts.observed.assign(parts.groups.size(), prepared.observed);
   tick plate_grid = 1;
   host.threads().for_each(2, [&](std::size_t task, unsigned) {
     if (task == 0) {
       plate_grid = grid_of(spikes.times());
     } else {
-      prepared.spikes = observed_spikes(spikes, groups, observed);
+      prepared.spikes = observed_spikes(spikes, parts.groups, parts.observed);
     }
   });
-  groups = channels_by_well(prepared.spikes);
-  observed.resize(groups.size());
-  auto all_spikes = cut_trains(prepared.spikes, groups, host);
+  parts.trains = cut_trains(prepared.spikes, parts.groups, host);
+  // A plate's channels of no well are a group only if one of their spikes is left.
+  if (!spikes.wells().empty() && parts.groups.size() > spikes.wells().size() && parts.trains.back()->trains().empty()) {
+    parts.groups.pop_back();
+    parts.observed.pop_back();
+    parts.trains.pop_back();
+  }
 
   // A coarse clock puts spikes into the same instant by itself.
-  if (!options.keep_noise && plate_grid <= millisecond && !coarse_digits_in(spikes.times(), millisecond)) {
-    const auto stated = prepared.observed;
-    prepared.observed = less_noise(stated, noise_of_plate(plate, prepared), false);
-    host.threads().for_each(groups.size(), [&](std::size_t i, unsigned) {
-      observed[i] = less_noise(prepared.observed, noise_within_well(*all_spikes[i]), true);
-    });
-    if (std::ranges::count(observed, stated) < std::ssize(observed)) {
-      all_spikes.clear();
-      prepared.spikes = observed_spikes(prepared.spikes, groups, observed);
-      all_spikes = cut_trains(prepared.spikes, groups, host);
-    }
-  }
-  if (options.match_spikes) prepared.spikes = thinned(prepared.spikes, *options.match_spikes, options.seed);
-  const auto kept_spikes = options.match_spikes ? cut_trains(prepared.spikes, groups, host) : all_spikes;
+  if (!options.keep_noise && plate_grid <= millisecond && !coarse_digits_in(spikes.times(), millisecond))
+    leave_out_noise(plate, prepared, parts, host);
+  if (options.match_spikes)
+    prepared.spikes = thinned(prepared.spikes, parts.groups, *options.match_spikes, options.seed);
+  const auto kept_spikes = options.match_spikes ? cut_trains(prepared.spikes, parts.groups, host) : parts.trains;
 
   const std::optional<std::size_t> electrodes = axion_electrodes(plate);
-  prepared.wells.resize(groups.size());
-  host.threads().for_each(groups.size(), [&](std::size_t i, unsigned) {
+  prepared.wells.resize(parts.groups.size());
+  host.threads().for_each(parts.groups.size(), [&](std::size_t i, unsigned) {
     well culture{.name = i < spikes.wells().size() ? spikes.wells()[i] : "",
                  .axion_electrodes = electrodes,
-                 .observed = observed[i],
-                 .grid = groups.size() > 1 ? grid_of(all_spikes[i]->stream().times, plate_grid) : plate_grid,
-                 .all_spikes = all_spikes[i],
+                 .observed = parts.observed[i],
+                 .grid = parts.groups.size() > 1 ? grid_of(parts.trains[i]->stream().times, plate_grid) : plate_grid,
+                 .all_spikes = parts.trains[i],
                  .spikes = kept_spikes[i]};
-    for (const channel_id id : groups[i]) culture.channels.emplace(id, spikes.channels()[id]);
+    for (const channel_id id : parts.groups[i]) culture.channels.emplace(id, spikes.channels()[id]);
     prepared.wells[i] = std::move(culture);
   });
-  if (spikes.wells().empty()) prepared.observed = observed[0];
+  if (spikes.wells().empty()) prepared.observed = parts.observed[0];
   return prepared;
 }
 

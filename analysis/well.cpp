@@ -7,9 +7,16 @@
 
 namespace spikemine::analysis {
 
-spike_trains::spike_trains(event_stream stream) : stream_(std::move(stream)), times_by_channel_(stream_.size()) {
-  for (spike_index row = 0; row < stream_.size(); ++row)
-    times_by_channel_[row] = stream_.times[stream_.spike_of_row[row]];
+spike_trains::spike_trains(event_stream stream, thread_pool* threads)
+    : stream_(std::move(stream)), times_by_channel_(stream_.size()) {
+  const auto gather = [&](std::size_t begin, std::size_t end, unsigned) {
+    for (std::size_t row = begin; row < end; ++row) times_by_channel_[row] = stream_.times[stream_.spike_of_row[row]];
+  };
+  if (threads != nullptr) {
+    threads->for_ranges(stream_.size(), 1 << 18, gather);
+  } else {
+    gather(0, stream_.size(), 0);
+  }
   for (std::uint32_t channel = 0; channel < stream_.channel_count(); ++channel)
     trains_.push_back(train(times_by_channel_).subspan(stream_.first_row[channel], stream_.spikes_on(channel)));
 }
@@ -39,6 +46,7 @@ std::vector<std::shared_ptr<const spike_trains>> cut_trains(const recording& spi
   for (std::vector<channel_id>& group : groups)
     std::erase_if(group, [&](channel_id id) { return cutter.count(id) == 0; });
   std::vector<event_stream> streams = cutter.cut(groups, {});
+  if (streams.size() == 1) return {std::make_shared<const spike_trains>(std::move(streams[0]), &host.threads())};
   std::vector<std::shared_ptr<const spike_trains>> trains(streams.size());
   host.threads().for_each(streams.size(), [&](std::size_t i, unsigned) {
     trains[i] = std::make_shared<const spike_trains>(std::move(streams[i]));

@@ -20,7 +20,7 @@ namespace spikemine::analysis {
 /// from 0, and `event_stream::origins` has their numbers in the recording.
 class spike_trains {
  public:
-  explicit spike_trains(event_stream stream);
+  explicit spike_trains(event_stream stream, thread_pool* threads = nullptr);
   spike_trains(const spike_trains&) = delete;
   spike_trains& operator=(const spike_trains&) = delete;
 

@@ -1,10 +1,10 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
-find_library(md_LIBRARY md REQUIRED)
+find_library(crypto_LIBRARY crypto REQUIRED)
 
 spikemine_layer(core)
-target_link_libraries(spikemine_core PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json ${md_LIBRARY})
+target_link_libraries(spikemine_core PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json ${crypto_LIBRARY})
 if(SPIKEMINE_PORTABLE)
   # Debian has no archive of fmt, and its header-only form would be compiled again in every file. So the one function
   # that <fmt/core.h> leaves to the library is compiled here, and all else exactly as in the other builds.

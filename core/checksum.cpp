@@ -1,6 +1,9 @@
 #include "core/checksum.hpp"
 
-#include <sha2.h>
+// OpenSSL 3 prefers its EVP functions, which would bring the whole library into the portable program.
+#define OPENSSL_API_COMPAT 10101
+#include <fmt/core.h>
+#include <openssl/sha.h>
 
 #include <array>
 #include <filesystem>
@@ -12,21 +15,24 @@ namespace {
 
 class sha256 {
  public:
-  sha256() { SHA256Init(&context_); }
+  sha256() { SHA256_Init(&context_); }
 
   template <class T>
   sha256& add(std::span<const T> values) {
-    SHA256Update(&context_, reinterpret_cast<const std::uint8_t*>(values.data()), values.size_bytes());
+    SHA256_Update(&context_, values.data(), values.size_bytes());
     return *this;
   }
 
   std::string text() {
-    std::array<char, SHA256_DIGEST_STRING_LENGTH> digits{};
-    return SHA256End(&context_, digits.data());
+    std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+    SHA256_Final(digest.data(), &context_);
+    std::string digits;
+    for (const unsigned byte : digest) digits += fmt::format("{:02x}", byte);
+    return digits;
   }
 
  private:
-  SHA2_CTX context_{};
+  SHA256_CTX context_{};
 };
 
 }  // namespace

@@ -5,7 +5,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config
   libboost-program-options-dev libfmt-dev nlohmann-json3-dev
   libpugixml-dev libyaml-cpp-dev
-  libeigen3-dev libhwy-dev libmd-dev
+  libeigen3-dev libhwy-dev libssl-dev
   libhdf5-dev zlib1g-dev libbz2-dev libmatio-dev libminizip-dev
   catch2
 )

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <future>
 #include <map>
 #include <utility>
 
@@ -117,8 +118,13 @@ void recording_task::analyze(backend& device, const execution& settings, absent_
   const recording_file file = read(reading, rule);
   record_.read_as = fmt::format("{} ({}), with times in {}", file.format, file.columns, file.time_unit);
   record_.plate_map = plate_map_of(file);
+  done_.read_seconds = watch.seconds();
 
-  const std::optional<std::string> of_files = sha256_of_files(file.files, device.host());
+  // One thread takes as long over the checksum as all took over reading, so it runs beside the analysis.
+  auto checksum = std::async(std::launch::async | std::launch::deferred,
+                             [&] { return sha256_of_files(file.files, device.host()); });
+  done_.result = analyze_on(device, file.spikes, options_.analysis);
+  const std::optional<std::string> of_files = checksum.get();
   origin_ = {.input = path_,
              .sha256 = of_files ? *of_files : sha256_of_spikes(file.spikes),
              .command = options_.command,
@@ -128,9 +134,6 @@ void recording_task::analyze(backend& device, const execution& settings, absent_
     origin_.files.push_back(each);
     if (of_files) record_.files.push_back(fs::absolute(each).lexically_normal().lexically_relative(holder_of(path_)));
   }
-  done_.read_seconds = watch.seconds();
-
-  done_.result = analyze_on(device, file.spikes, options_.analysis);
   done_.result.warnings.insert(done_.result.warnings.begin(), warnings.begin(), warnings.end());
   const time_interval extent = analysis::extent_of(file.spikes, options_.analysis);
   record_.excluded_seconds = in_seconds(extent.to - extent.from - done_.result.duration);

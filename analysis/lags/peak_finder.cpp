@@ -5,6 +5,16 @@
 namespace spikemine::analysis {
 namespace {
 
+/// `later_than`, with no branch to mispredict if that is among the first few, as it mostly is on a small array.
+train soon_later_than(train times, tick time) {
+  constexpr std::size_t few = 32;
+  if (times.size() < few || times[few - 1] <= time) return later_than(times, time);
+  std::size_t passed = 0;
+  for (std::size_t stride = few / 2; stride > 0; stride /= 2)
+    passed += stride * (times[passed + stride - 1] <= time ? 1 : 0);
+  return times.subspan(passed);
+}
+
 /// One thread's histograms: a row of places for each channel, all zero between trains.
 class lag_histograms {
  public:
@@ -17,6 +27,7 @@ class lag_histograms {
   void add(train anchors, const job& host) {
     const lag_bins bins = search_.bins;
     const std::size_t places = bins.places();
+    const gap_window reach = bins.reach();
     const train times = stream_.times;
     const std::uint32_t* channels = stream_.channels.data();
     std::uint64_t* counts = counts_.data();
@@ -24,11 +35,12 @@ class lag_histograms {
     train ahead = times;
     for (std::size_t done = 0; const tick anchor : anchors) {
       if (++done % 4096 == 0) host.check_stop();
-      ahead = later_than(ahead, anchor + bins.reach().low);
-      const tick last = anchor + bins.reach().high;
+      ahead = soon_later_than(ahead, anchor + reach.low);
+      const tick last = anchor + reach.high;
       for (std::size_t spike = times.size() - ahead.size(); spike < times.size() && times[spike] <= last; ++spike) {
-        ++counts[channels[spike] * places + bins.place_of(times[spike] - anchor)];
-        touched[channels[spike]] = 1;
+        const std::uint32_t channel = channels[spike];
+        touched[channel] = 1;
+        ++counts[channel * places + bins.place_of(times[spike] - anchor)];
       }
     }
   }

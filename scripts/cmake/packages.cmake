@@ -1,8 +1,8 @@
 # What CPack makes of the component `program`: a .deb and, from the portable build, a .tar.gz.
 
 # The notices of the libraries whose code can be inside the program, where the system keeps them as Debian does.
-foreach(package libaec-dev libbz2-dev libeigen3-dev libfmt-dev libhdf5-dev libhwy-dev libmatio-dev libmd-dev
-    libminizip-dev libpugixml-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
+foreach(package libaec-dev libbz2-dev libeigen3-dev libfmt-dev libhdf5-dev libhwy-dev libmatio-dev
+    libminizip-dev libpugixml-dev libssl-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} RENAME ${package} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT program OPTIONAL)
 endforeach()
