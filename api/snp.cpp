@@ -71,8 +71,14 @@ std::string load_text(const std::string& path, const job& host) {
 }
 
 model read_model(const std::string& path, std::string_view format, const execution& where) {
+  return read_model(path, format, where, {});
+}
+
+model read_model(const std::string& path, std::string_view format, const execution& where,
+                 const std::map<std::string, double>& parameters) {
   const job host(where);
-  return model(read_network(path, format, [&](const std::string& each) { return load_text(each, host); }, host));
+  const auto load = [&](const std::string& each) { return load_text(each, host); };
+  return model(read_network(path, format, load, host, parameters));
 }
 
 void write_model(const model& system, std::string_view format, const text_sink& write, const execution& where) {

@@ -99,7 +99,7 @@ snp_benchmark_result run_snp_benchmark(const snp_benchmark& settings, const exec
   for (const snp_workload& work : chosen_workloads(settings.workloads)) {
     std::optional<snp::model> system;
     try {
-      system = snp::generate(work.family, work.size, where);
+      system = work.build(where);
     } catch (const limit_error& cause) {
       job(where).warn(fmt::format("{} is left out: {}", work.name, cause.what()));
       continue;
@@ -115,7 +115,7 @@ void perform_once(const std::string& workload, snp_form form, const execution& w
   if (chosen.size() != 1) throw input_error(in_quotes(workload) + " is not one workload");
   if (form == snp_form::dense && chosen[0].experiment != "growth") throw input_error(workload + " has no dense form");
   backend device(where);
-  chosen[0].perform(device, snp::generate(chosen[0].family, chosen[0].size, where), form);
+  chosen[0].perform(device, chosen[0].build(where), form);
 }
 
 }  // namespace spikemine::bench

@@ -78,25 +78,33 @@ snp_workload search(const std::string& name, std::string family, std::uint32_t s
           }};
 }
 
+snp_workload asynchronous(snp_workload work) {
+  work.mode = snp::firing_mode::asynchronous;
+  return work;
+}
+
 }  // namespace
 
+snp::model snp_workload::build(const execution& where) const {
+  snp::model system = snp::generate(family, size, where);
+  system.set_mode(mode);
+  return system;
+}
+
 std::vector<snp_workload> snp_workloads() {
-  return {sorter("growth", 16),
-          sorter("growth", 32),
-          sorter("growth", 64),
-          sorter("growth", 128),
-          sorter("growth", 256),
-          sorter("run", 1000),
-          sorter("run", 5000),
-          sorting("bitonic", "run", "bitonic", 1U << 14, 309),
-          life_workload("life", 31'525'605'836'182),
-          life_workload("life-shuffled", 31'516'846'331'974),
-          ring(),
+  return {sorter("growth", 16), sorter("growth", 32), sorter("growth", 64), sorter("growth", 128),
+          sorter("growth", 256), sorter("run", 1000), sorter("run", 5000),
+          sorting("bitonic", "run", "bitonic", 1U << 14, 309), life_workload("life", 31'525'605'836'182),
+          life_workload("life-shuffled", 31'516'846'331'974), ring(),
           search("subset-20", "subset-sum-uniform", 20, {150'703'182, 151'736'485, 15'272}),
           search("subset-22", "subset-sum-uniform", 22, {707'095'576, 711'236'657, 53'222}),
           search("branching-4", "branching", 4, {265'416'265, 1'066'911'120, 18'413'928}, {.max_depth = 60}),
           search("branching-8", "branching", 8, {270'575'283, 939'083'616, 3'561'616}, {.max_depth = 6}),
-          search("sat-26", "sat", 26, {134'217'762, 201'326'624, 1})};
+          search("sat-26", "sat", 26, {134'217'762, 201'326'624, 1}),
+          asynchronous(
+              search("async-branching-4", "branching", 4, {942'593'423, 9'666'963'640, 63'848'462}, {.max_depth = 60})),
+          // Its states are a Catalan number, and its halting states a Motzkin number.
+          asynchronous(search("async-chain-16", "chain", 16, {129'644'790, 6'233'399'525, 853'467}))};
 }
 
 }  // namespace spikemine::bench

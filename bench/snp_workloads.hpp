@@ -27,6 +27,9 @@ struct snp_workload {
   snp::family_options size;
   /// Does the work once, and throws unless the answer is right.
   std::function<snp_timing(backend&, const snp::model&, snp_form)> perform;
+  snp::firing_mode mode = snp::firing_mode::synchronous;
+
+  snp::model build(const execution& where) const;
 };
 
 std::vector<snp_workload> snp_workloads();

@@ -4,15 +4,19 @@
 
 #include "python/bindings.hpp"
 #include "snp/formats/reading.hpp"
+#include "snp/model/modes.hpp"
+#include "snp/model/state_text.hpp"
 
 namespace spikemine::python {
 namespace {
 
 using snp::model;
 
-model load(const std::filesystem::path& path, const std::string& format, nb::handle call) {
+model load(const std::filesystem::path& path, const std::string& format, const nb::dict& given, nb::handle call) {
+  std::map<std::string, double> parameters;
+  for (const auto [name, value] : given) parameters[nb::cast<std::string>(name)] = nb::cast<double>(value);
   std::optional<model> system;
-  run_released(call, [&](const execution& where) { system = snp::read_model(path, format, where); });
+  run_released(call, [&](const execution& where) { system = snp::read_model(path, format, where, parameters); });
   return std::move(*system);
 }
 
@@ -33,21 +37,31 @@ model changed(const model& original, const nb::dict& given, nb::handle call) {
   model system = original;
   if (!given["outputs"].is_none()) {
     system.set_outputs(get<std::vector<std::string>>(given, "outputs"));
-    const std::string warning = snp::dropped_spikes_warning(system.definition(), original.initial_spikes());
+    const std::string warning =
+        snp::dropped_spikes_warning(system.definition(), snp::initial_counts(original.definition()));
     if (!warning.empty()) call.attr("warn")(to_python(warning));
   }
-  for (const auto [neuron, count] : get<nb::dict>(given, "spikes"))
-    system.set_spikes(nb::cast<std::string>(neuron), nb::cast<snp::spike_count>(count));
+  for (const auto [neuron, count] : get<nb::dict>(given, "spikes")) {
+    const auto value = nb::cast<snp::signed_count>(count);
+    if (value >= 0) system.set_spikes(nb::cast<std::string>(neuron), value);
+    if (value < 0) system.set_anti_spikes(nb::cast<std::string>(neuron), snp::magnitude(value));
+  }
   for (const auto [name, counts] : get<nb::dict>(given, "inputs"))
     system.set_input(nb::cast<std::string>(name), nb::cast<train>(counts));
+  const auto mode = get<std::optional<std::string>>(given, "mode");
+  const auto bound = get<std::optional<std::uint32_t>>(given, "bound");
+  const auto sets = get<std::vector<std::vector<std::string>>>(given, "local_sets");
+  if (mode || bound || !sets.empty()) system.set_mode(mode ? snp::mode_named(*mode) : system.mode(), bound, sets);
   return system;
 }
 
 /// By name, without the neurons that stand for the environment.
-nb::dict counts_of(const model& system, std::span<const snp::spike_count> spikes) {
+nb::dict counts_of(const model& system, std::span<const snp::spike_count> spikes,
+                   std::span<const snp::spike_count> anti) {
   nb::dict counts;
   for (snp::neuron_id neuron = 0; neuron < spikes.size(); ++neuron) {
-    if (!system.is_environment(neuron)) counts[to_python(system.neuron_names()[neuron])] = spikes[neuron];
+    if (!system.is_environment(neuron))
+      counts[to_python(system.neuron_names()[neuron])] = snp::signed_at(spikes, anti, neuron);
   }
   return counts;
 }
@@ -58,7 +72,17 @@ nb::list outputs_of(const model& system) {
   return names;
 }
 
-/// Each state, with the rules that the next step uses.
+std::vector<std::vector<snp::signed_count>> trains_of(const snp::run_result& result) {
+  std::vector<std::vector<snp::signed_count>> trains(result.outputs.size());
+  for (std::size_t i = 0; i < trains.size(); ++i) {
+    const auto anti = result.anti_outputs.empty() ? std::span<const snp::spike_count>() : result.anti_outputs[i];
+    for (std::size_t step = 0; step < result.steps; ++step)
+      trains[i].push_back(snp::signed_at(result.outputs[i], anti, step));
+  }
+  return trains;
+}
+
+/// Each state, with the rules that the next step uses, and the counts of its busy neurons.
 nb::list steps_of(const model& system, const snp::computation& path) {
   std::vector<snp::rule_number> used;
   for (const auto& rules : path.rules) used.insert(used.end(), rules.begin(), rules.end());
@@ -66,8 +90,12 @@ nb::list steps_of(const model& system, const snp::computation& path) {
   nb::list steps;
   for (std::size_t step = 0, first = 0; step < path.states.size(); ++step) {
     const std::size_t rules = step < path.rules.size() ? path.rules[step].size() : 0;
+    const snp::state& current = path.states[step];
+    nb::dict counts;
+    for (const snp::neuron_id neuron : snp::busy_neurons(current))
+      counts[to_python(system.neuron_names()[neuron])] = snp::count_in(current, neuron);
     steps.append(
-        nb::make_tuple(system.describe_state(path.states[step]), to_python(std::span(texts).subspan(first, rules))));
+        nb::make_tuple(system.describe_state(current), to_python(std::span(texts).subspan(first, rules)), counts));
     first += rules;
   }
   return steps;
@@ -83,8 +111,8 @@ nb::dict run_once(const model& system, const nb::dict& given, nb::handle call) {
   nb::dict found;
   found["halted"] = result.halted;
   found["steps"] = result.steps;
-  found["spikes"] = counts_of(system, result.spikes);
-  found["outputs"] = result.outputs;
+  found["spikes"] = counts_of(system, result.spikes, result.anti_spikes);
+  found["outputs"] = trains_of(result);
   found["lost_spikes"] = result.lost_spikes;
   found["trace"] = steps_of(system, result.trace);
   found["firings"] = std::move(result.firings);
@@ -136,7 +164,9 @@ nb::dict find_numbers(const model& system, const nb::dict& given, nb::handle cal
 
 void bind_snp(nb::module_& module) {
   nb::class_<model>(module, "System")
-      .def("spikes", [](const model& system) { return counts_of(system, system.initial_spikes()); })
+      .def("spikes",
+           [](const model& system) { return counts_of(system, system.initial_spikes(), system.initial_anti_spikes()); })
+      .def("mode", [](const model& system) { return snp::name_of(system.mode()); })
       .def("outputs", outputs_of)
       .def("neuron_count", [](const model& system) { return system.neuron_names().size(); })
       .def("rule_count", &model::rule_count)

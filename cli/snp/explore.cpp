@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "snp/formats/witness.hpp"
 #include "snp/formats/write.hpp"
+#include "snp/model/modes.hpp"
 
 namespace spikemine::cli {
 namespace {
@@ -107,8 +108,8 @@ class graph_files {
     const std::string text = system.describe_state(each);
     if (states_ != nullptr) {
       states_->write(fmt::format("{},{},{},{}", written_, level, halting, csv_field(text)));
-      for_each_neuron(system,
-                      [&](snp::neuron_id neuron) { states_->write(',' + std::to_string(each.spikes[neuron])); });
+      for_each_neuron(
+          system, [&](snp::neuron_id neuron) { states_->write(',' + std::to_string(snp::count_in(each, neuron))); });
       states_->write("\n");
     }
     if (graph_ != nullptr) {
@@ -131,12 +132,13 @@ rule_names names_for(const snp::model& system, const std::vector<snp::predecesso
 }
 
 void write_answers(json_writer& json, const snp::model& system, const snp::explore_options& options,
-                   const snp::explore_result& result) {
+                   const snp::explore_result& result, const steps_writer& steps) {
   if (result.answer) json.member("answer", name_of(*result.answer));
   if (result.answer == snp::verdict::found) {
     json.key("witness").begin_object().member("version", snp::witness_format_version).member("find", *options.find);
     if (result.witness.cycle_start) json.member("cycle_start", *result.witness.cycle_start);
-    write_steps(json.key("steps"), system, result.witness, steps_style::witness);
+    if (system.mode() != snp::firing_mode::synchronous) json.member("mode", snp::name_of(system.mode()));
+    steps.write_list(json.key("steps"), result.witness);
     json.end();
   }
   if (options.predecessors_of) {
@@ -156,8 +158,8 @@ void write_answers(json_writer& json, const snp::model& system, const snp::explo
 
 /// The predecessors or the witness if they were asked for, and otherwise the levels.
 void write_main_table(invocation& call, const snp::model& system, const snp::explore_options& options,
-                      const snp::explore_result& result) {
-  if (options.find) return write_steps_table(call, system, result.witness, steps_style::witness);
+                      const snp::explore_result& result, const steps_writer& steps) {
+  if (options.find) return steps.write_table(call, result.witness);
   if (options.predecessors_of) {
     const rule_names names = names_for(system, result.predecessors);
     return write_rows(call, {"level", "state", "rules"}, result.predecessors.size(), [&](std::size_t i) {
@@ -201,8 +203,10 @@ void note_unused_rules(invocation& call, const snp::model& system, std::span<con
 
 void run_explore(invocation& call) {
   snp::explore_options options{.bounds = read_bounds(call.args()), .find = call.args().text("find")};
+  if (call.args().given("watch") && !options.find) throw input_error("--watch is for a witness; give --find");
   graph_files files(call);
   const snp::model system = read_model(call);
+  const steps_writer steps(call.args(), system, steps_style::witness);
   if (const auto target = call.args().text("predecessors")) options.predecessors_of = system.parse_state(*target);
   files.attach(options, system);
   const snp::explore_result result = snp::explore(system, options, call.where());
@@ -211,17 +215,17 @@ void run_explore(invocation& call) {
     call.write_json([&](json_writer& json) {
       json.member("states", result.states).member("edges", result.edges).member("halting", result.halting);
       json.member("complete", result.end == search_end::complete).member("end", name_of(result.end));
-      write_answers(json.member("new_states_per_level", result.new_states_per_level), system, options, result);
+      write_answers(json.member("new_states_per_level", result.new_states_per_level), system, options, result, steps);
     });
   } else {
-    write_main_table(call, system, options, result);
+    write_main_table(call, system, options, result, steps);
   }
   files.finish(call);
   call.note(fmt::format("{}, {} and {} {}\nThe search {}", counted(result.states, "state"),
                         counted(result.edges, "edge"), counted(result.halting, "halting state"), call.time_and_device(),
                         how_it_ended(result.end, options.bounds)));
   note_unused_rules(call, system, result.unused_rules);
-  note_idle_inputs(call, system);
+  note_oddities(call, system);
   if (result.answer) tell_verdict(call, answer_text(options, result));
   if (options.predecessors_of) tell_if_cut_short(call, result.end, options.bounds);
   if (options.predecessors_of && result.predecessors.empty()) call.note("None of these states leads to that state");
@@ -252,7 +256,7 @@ void run_numbers(invocation& call) {
                         with_commas(options.up_to), counted(result.states, "state"), call.time_and_device(),
                         how_it_ended(result.end, options.bounds),
                         complete ? "there is no other" : "there may be others"));
-  note_idle_inputs(call, system);
+  note_oddities(call, system);
   tell_if_cut_short(call, result.end, options.bounds);
   fail_if_out_of_memory(call, result.end);
 }
@@ -267,6 +271,7 @@ command snp_explore_command() {
       .options = {{{"find", "CONDITIONS",
                     "give a shortest computation that meets halting, fires(NEURON) or comparisons such as \"r != 42\", "
                     "joined by \"and\"; nonhalting gives a path to a cycle"},
+                   watch_option(),
                    {"predecessors", "STATE", "list the reachable states that lead to this one, such as 2,1,1"},
                    {"graph", "FILE.dot", "draw the state graph, for Graphviz"},
                    {"states", "FILE.csv", "list the states"}},
@@ -283,8 +288,8 @@ command snp_numbers_command() {
           .summary = "Find the numbers that an SN P system generates",
           .operands = {"MODEL"},
           .options = {{{"up-to", "N",
-                        "the largest distance between the first two output spikes; it is added to the default "
-                        "--max-depth"},
+                        "the largest distance between the first two output spikes or, if the system is asynchronous, "
+                        "the largest count of them at halting; it is added to the default --max-depth"},
                        {"require-halting", "", "count only computations that halt"},
                        {"exactly-two", "", "count only computations with no third output spike"}},
                       bound_options(),

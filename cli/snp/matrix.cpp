@@ -6,6 +6,7 @@
 
 #include "cli/snp/model_input.hpp"
 #include "core/text.hpp"
+#include "snp/model/network.hpp"
 
 namespace spikemine::cli {
 namespace {
@@ -84,7 +85,8 @@ void run_matrix(invocation& call) {
   call.computed({.device = "cpu"});
   std::vector<std::int64_t> start;
   start.reserve(matrix.neurons.size());
-  for (const snp::neuron_id neuron : matrix.neurons) start.push_back(system.initial_spikes()[neuron]);
+  for (const snp::neuron_id neuron : matrix.neurons)
+    start.push_back(snp::signed_at(system.initial_spikes(), system.initial_anti_spikes(), neuron));
   if (asks_for(call.args(), "mtx")) return write_matrix_market(call.out(), matrix, start);
   write_dense(call, system, matrix, start);
 }

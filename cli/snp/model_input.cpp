@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "core/text.hpp"
+#include "snp/engine/standard_form.hpp"
 #include "snp/formats/read.hpp"
 #include "snp/formats/reading.hpp"
+#include "snp/model/modes.hpp"
 
 namespace spikemine::cli {
 namespace {
@@ -24,17 +28,44 @@ void for_each_setting(const arguments& args, const std::string& option, const au
   }
 }
 
+std::map<std::string, double> read_parameters(const arguments& args) {
+  std::map<std::string, double> parameters;
+  for_each_setting(args, "param", [&](std::string_view name, std::string_view written) {
+    const std::string_view text = trim(written);
+    double value = 0;
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (failure != std::errc{} || end != text.data() + text.size() || !(std::abs(value) < 0x1p53)) {
+      throw input_error(in_quotes(text) + " is not a number below 2^53");
+    }
+    if (!parameters.emplace(trim(name), value).second) throw input_error("it is given twice");
+  });
+  return parameters;
+}
+
+void apply_mode(const arguments& args, snp::model& system) {
+  if (!args.given("mode") && !args.given("bound") && !args.given("local-set")) return;
+  std::vector<std::vector<std::string>> sets;
+  for (const std::string& set : args.all("local-set")) sets.push_back(snp::split_names(set));
+  system.set_mode(args.given("mode") ? snp::mode_named(*args.text("mode")) : system.mode(),
+                  args.integer("bound", 2, snp::max_spikes), sets);
+}
+
 }  // namespace
 
 option_list case_options() {
-  return {{"input", "NAME=0110", "the train of an input or into a neuron: a digit a step, or counts between commas", "",
-           true},
-          {"set", "NEURON=K", "start a neuron with K spikes", "", true},
-          {"output-neuron", "NAME", "take this neuron as an output, in place of the model's", "", true}};
+  return {
+      {"input", "NAME=0110", "the train of an input or into a neuron: a digit a step, or counts between commas", "",
+       true},
+      {"set", "NEURON=K", "start a neuron with K spikes; in a system with anti-spikes, K may be negative", "", true},
+      {"output-neuron", "NAME", "take this neuron as an output, in place of the model's", "", true},
+      {"mode", choices_of(snp::mode_names()), "which of the neurons that can fire do (default: the model's)"},
+      {"bound", "B", "in the bounded mode, a neuron fires within B steps"},
+      {"local-set", "NEURONS", "in the locally-synchronous mode, neurons between commas that fire together", "", true}};
 }
 
 option_list model_options() {
   option_list options = case_options();
+  options.push_back({"param", "NAME=VALUE", "fill a free parameter of a P-Lingua model", "", true});
   options.push_back({"input-format", choices_of(snp::readable_formats()), "default: what the file shows"});
   return options;
 }
@@ -54,20 +85,26 @@ std::string choices_of(const std::vector<std::string>& names) {
 void apply_case(invocation& call, snp::model& system) {
   const arguments& args = call.args();
   if (args.given("output-neuron")) {
-    const std::vector<snp::spike_count> before = system.definition().initial;
+    const std::vector<snp::spike_count> before = snp::initial_counts(system.definition());
     system.set_outputs(args.all("output-neuron"));
     const std::string warning = snp::dropped_spikes_warning(system.definition(), before);
     if (!warning.empty()) call.note("warning: " + warning);
   }
   for_each_setting(args, "set", [&](std::string_view neuron, std::string_view count) {
-    system.set_spikes(neuron, snp::parse_count(count, "the count"));
+    const snp::signed_count value = snp::checked_signed_count(snp::parse_integer(count, "the count"), "the count");
+    if (value < 0) return system.set_anti_spikes(neuron, snp::magnitude(value));
+    system.set_spikes(neuron, value);
   });
   for_each_setting(args, "input", [&](std::string_view name, std::string_view train) {
     system.set_input(name, snp::parse_train(train));
   });
+  apply_mode(args, system);
 }
 
-void note_idle_inputs(invocation& call, const snp::model& system) {
+void note_oddities(invocation& call, const snp::model& system) {
+  if (call.args().given("quiet")) return;
+  job host(call.where());
+  if (const std::string note = snp::standard_form_note(system.definition(), host); !note.empty()) call.note(note);
   const std::vector<std::string> given = call.args().all("input");
   std::vector<std::string> idle;
   for (const snp::input& each : system.definition().inputs) {
@@ -82,7 +119,7 @@ snp::model read_model(invocation& call) {
   const std::string& path = call.args().operands()[0];
   const std::string format = call.args().text("input-format").value_or("");
   for (const std::string& companion : snp::matrix_files(path, format)) call.protect(companion);
-  snp::model system = snp::read_model(path, format, call.where());
+  snp::model system = snp::read_model(path, format, call.where(), read_parameters(call.args()));
   apply_case(call, system);
   call.read_done();
   return system;

@@ -6,7 +6,7 @@
 
 namespace spikemine::cli {
 
-/// --input, --set and --output-neuron, which `apply_case` reads.
+/// --input, --set, --output-neuron and the mode, which `apply_case` reads.
 option_list case_options();
 
 /// Those, and how to read a model.
@@ -20,8 +20,9 @@ std::string choices_of(const std::vector<std::string>& names);
 
 void apply_case(invocation& call, snp::model& system);
 
-/// Hints at --input if an input has no train, and was not given an empty one.
-void note_idle_inputs(invocation& call, const snp::model& system);
+/// Hints at --input if an input has no train, and was not given an empty one; and says if the system is not in the
+/// standard form.
+void note_oddities(invocation& call, const snp::model& system);
 
 /// Reads the command's operand as `model_options` say, and calls `call.read_done`.
 snp::model read_model(invocation& call);

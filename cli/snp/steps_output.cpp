@@ -3,11 +3,17 @@
 #include <algorithm>
 
 #include "cli/snp/row_output.hpp"
+#include "core/text.hpp"
+#include "snp/formats/reading.hpp"
+#include "snp/model/state_text.hpp"
 
 namespace spikemine::cli {
 namespace {
 
 using snp::rule_number;
+
+/// A table leaves out a longer state or spiking vector, since nobody could tell which number is whose.
+constexpr std::size_t longest_readable_vector = 8;
 
 std::span<const rule_number> rules_after(const snp::computation& path, std::size_t step) {
   return step < path.rules.size() ? std::span(path.rules[step]) : std::span<const rule_number>();
@@ -52,36 +58,85 @@ std::string numbers_text(std::span<const rule_number> rules) {
   return text;
 }
 
-void write_steps_table(invocation& call, const snp::model& system, const snp::computation& path, steps_style style) {
-  const rule_names names(system, path.rules);
-  const rule_number rule_count = system.rule_count();
-  std::vector<std::string> columns{"step", "state", "rules"};
-  if (style == steps_style::trace) columns.insert(columns.end() - 1, "spiking_vector");
-  write_rows(call, columns, path.states.size(), [&](std::uint64_t step) {
-    row cells{step, system.describe_state(path.states[step])};
-    if (style == steps_style::trace) {
-      cells.emplace_back(step < path.rules.size() ? spiking_vector(path.rules[step], rule_count) : "");
+option watch_option() {
+  return {"watch", "NEURONS", "show only these neurons, between commas, in each step", "", true};
+}
+
+steps_writer::steps_writer(const arguments& args, const snp::model& system, steps_style style)
+    : system_(system), style_(style) {
+  for (const std::string& list : args.all("watch")) {
+    const bool is_one_name = std::ranges::count(system.neuron_names(), list) > 0;
+    for (const std::string& name : is_one_name ? std::vector{list} : snp::split_names(list)) {
+      const snp::neuron_id neuron = snp::find_neuron(system.definition(), name);
+      if (system.is_environment(neuron))
+        throw input_error(in_quotes(name) + " is an output, and has no count to watch");
+      if (std::ranges::count(watched_, neuron) == 0) watched_.push_back(neuron);
     }
-    cells.emplace_back(names.together(rules_after(path, step)));
+  }
+}
+
+std::vector<snp::neuron_id> steps_writer::shown_in(const snp::state& current) const {
+  return watched_.empty() ? snp::busy_neurons(current) : watched_;
+}
+
+std::vector<std::string> steps_writer::columns_for(result_format format) const {
+  const bool is_trace = style_ == steps_style::trace;
+  const bool in_full = format == result_format::csv;
+  const bool has_state = in_full || (watched_.empty() && system_.neuron_names().size() <= longest_readable_vector);
+  const bool has_counts = is_trace || !watched_.empty() || !has_state;
+  std::vector<std::string> columns{"step"};
+  if (has_state) columns.emplace_back("state");
+  if (is_trace && has_state && (in_full || system_.rule_count() <= longest_readable_vector))
+    columns.emplace_back("spiking_vector");
+  columns.emplace_back("rules");
+  if (has_counts) columns.emplace(in_full ? columns.end() : columns.end() - 1, "counts");
+  return columns;
+}
+
+void steps_writer::write_table(invocation& call, const snp::computation& path) const {
+  const rule_names names(system_, path.rules);
+  const std::vector<rule_number> firsts = snp::first_rule_numbers(system_.definition());
+  const auto is_left_out = [&](rule_number number) {
+    const auto owns = [&](snp::neuron_id neuron) { return firsts[neuron] <= number && number < firsts[neuron + 1]; };
+    return call.format() == result_format::table && !watched_.empty() && std::ranges::none_of(watched_, owns);
+  };
+  const auto text_of = [&](const std::string& column, std::size_t step) -> std::string {
+    const snp::state& current = path.states[step];
+    if (column == "state") return system_.describe_state(current);
+    if (column == "counts") return snp::named_counts(system_.definition(), current, shown_in(current));
+    if (step == path.rules.size()) return "";
+    if (column == "spiking_vector") return spiking_vector(path.rules[step], firsts.back() - 1);
+    std::vector<rule_number> rules = path.rules[step];
+    std::erase_if(rules, is_left_out);
+    return names.together(rules);
+  };
+  const std::vector<std::string> columns = columns_for(call.format());
+  write_rows(call, columns, path.states.size(), [&](std::uint64_t step) {
+    row cells{step};
+    for (const std::string& column : std::span(columns).subspan(1)) cells.emplace_back(text_of(column, step));
     return cells;
   });
 }
 
-void write_steps(json_writer& json, const snp::model& system, const snp::computation& path, steps_style style) {
-  const rule_names names(system, path.rules);
-  const rule_number rule_count = system.rule_count();
+void steps_writer::write_list(json_writer& json, const snp::computation& path) const {
+  const rule_names names(system_, path.rules);
+  const rule_number rule_count = system_.rule_count();
   json.begin_list();
   for (std::size_t step = 0; step < path.states.size(); ++step) {
     const snp::state& current = path.states[step];
-    json.begin_object().member("step", step).member("state", system.describe_state(current));
+    json.begin_object().member("step", step).member("state", system_.describe_state(current));
     json.key("configuration").begin_list();
     for (snp::neuron_id neuron = 0; neuron < current.spikes.size(); ++neuron) {
-      if (!system.is_environment(neuron)) json.value(current.spikes[neuron]);
+      if (!system_.is_environment(neuron)) json.value(snp::count_in(current, neuron));
     }
     json.end();
     const std::span<const rule_number> used = rules_after(path, step);
-    if (style == steps_style::trace) json.key("spiking_vector").raw("[" + spiking_vector(used, rule_count) + "]");
-    json.member("rules", std::vector(used.begin(), used.end())).member("rule_texts", names.each(used)).end();
+    if (style_ == steps_style::trace) json.key("spiking_vector").raw("[" + spiking_vector(used, rule_count) + "]");
+    json.member("rules", std::vector(used.begin(), used.end())).member("rule_texts", names.each(used));
+    json.key("counts").begin_object();
+    for (const snp::neuron_id neuron : shown_in(current))
+      json.member(system_.neuron_names()[neuron], snp::count_in(current, neuron));
+    json.end().end();
   }
   json.end();
 }

@@ -28,10 +28,28 @@ std::string numbers_text(std::span<const snp::rule_number> rules);
 /// A trace also shows each spiking vector whole.
 enum class steps_style { witness, trace };
 
-/// A row for each state: how many steps led to it, and the rules that the next step uses.
-void write_steps_table(invocation& call, const snp::model& system, const snp::computation& path, steps_style style);
+option watch_option();
 
-/// The same, as a list.
-void write_steps(json_writer& json, const snp::model& system, const snp::computation& path, steps_style style);
+/// Shows a computation, with an eye on the neurons of --watch.
+class steps_writer {
+ public:
+  /// Throws `input_error` for a watched neuron that has no count.
+  steps_writer(const arguments& args, const snp::model& system, steps_style style);
+
+  /// A row for each state: how many steps led to it, and the rules that the next step uses.
+  void write_table(invocation& call, const snp::computation& path) const;
+
+  /// The same, as a list.
+  void write_list(json_writer& json, const snp::computation& path) const;
+
+ private:
+  /// The watched neurons, or else those that hold something.
+  std::vector<snp::neuron_id> shown_in(const snp::state& current) const;
+  std::vector<std::string> columns_for(result_format format) const;
+
+  const snp::model& system_;
+  steps_style style_;
+  std::vector<snp::neuron_id> watched_;
+};
 
 }  // namespace spikemine::cli

@@ -10,18 +10,16 @@ namespace {
 using namespace snp;
 
 /// A thread follows one run at a time.
-template <bool InSharedMemory>
+template <bool InSharedMemory, bool General>
 __global__ void follow_runs(ensemble_view ensemble, std::uint64_t first_run, std::span<run_summary> summaries,
                             std::uint64_t* totals, std::uint32_t* scratch) {
-  const std::uint32_t neurons = ensemble.system.neuron_count;
   for (std::size_t i = thread_index(); i - lane_index() < summaries.size(); i += gridDim.x * blockDim.x) {
-    small_run computation(ensemble.system, ensemble.signals, own_scratch<InSharedMemory>(scratch));
+    small_run<General> computation(ensemble.system, ensemble.train_weights, own_scratch<InSharedMemory>(scratch));
     const bool wanted = i < summaries.size();
     if (wanted) summaries[i] = ensemble.follow(computation, first_run + i);
-    for (neuron_id neuron = 0; neuron < neurons; ++neuron) {
-      add_from_warp(totals[neuron], wanted ? computation.count(neuron) : 0);
-    }
-    add_from_warp(totals[neurons], computation.lost_spikes());
+    ensemble.add_to_totals(computation, [&](std::uint32_t place, std::uint64_t value) {
+      add_from_warp(totals[place], wanted ? value : 0);
+    });
   }
 }
 
@@ -30,8 +28,8 @@ class gpu_ensemble_runner final : public ensemble_runner {
   gpu_ensemble_runner(const ensemble_view& ensemble, device& on)
       : ensemble_(ensemble),
         device_(on),
-        scratch_(ensemble.system.neuron_count * small_run::words_per_neuron, on),
-        totals_(ensemble.system.neuron_count + 1, on) {
+        scratch_(ensemble.system.neuron_count * small_run_words_per_neuron, on),
+        totals_(ensemble.total_count(), on) {
     totals_.zero();
   }
 
@@ -41,7 +39,8 @@ class gpu_ensemble_runner final : public ensemble_runner {
 
   std::vector<run_summary> run(std::uint64_t first_run, std::uint32_t runs) override {
     const device_buffer<run_summary> summaries(runs, device_);
-    const auto kernel = scratch_.in_shared_memory() ? follow_runs<true> : follow_runs<false>;
+    const auto kernel = ensemble_.system.general ? scratch_.choose(follow_runs<true, true>, follow_runs<false, true>)
+                                                 : scratch_.choose(follow_runs<true, false>, follow_runs<false, false>);
     launch("following runs", kernel, scratch_.grid_for(kernel, runs), device_.queue(), ensemble_, first_run,
            summaries.view(), totals_.data(), scratch_.global());
     return summaries.to_host();

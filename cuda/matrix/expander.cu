@@ -51,10 +51,11 @@ struct device_atomics {
 };
 
 /// A thread for each parent.
+template <bool General>
 __global__ void survey_parents(search_view search, window parents, bool list_goals) {
   const std::size_t parent = thread_index();
   if (parent == parents.size) search.offsets[parent] = 0;
-  const bool halts = parent < parents.size && search.survey<device_atomics>(parents, parent, list_goals);
+  const bool halts = parent < parents.size && search.survey<device_atomics, General>(parents, parent, list_goals);
   const int halting = __syncthreads_count(halts ? 1 : 0);
   if (threadIdx.x == 0 && halting > 0) device_atomics::add<std::uint64_t>(search.totals->halting, halting);
 }
@@ -73,7 +74,7 @@ __global__ void find_tile_parents(const std::uint64_t* offsets, batch work, std:
 
 /// Calls `visit(made, parent, successor)` in every lane, for each tile of the warp's. A lane past the batch's end has
 /// made nothing; any other has its successor in `next`.
-template <class Visit>
+template <bool General, class Visit>
 __device__ void for_each_successor(const search_view& search, window parents, const batch& work,
                                    const std::uint32_t* tile_parents, strided<word> next, Visit visit) {
   for (std::size_t i = thread_index(); i - lane_index() < work.size(); i += gridDim.x * blockDim.x) {
@@ -82,7 +83,7 @@ __device__ void for_each_successor(const search_view& search, window parents, co
     const std::size_t tile = i / warp_size;
     const std::uint32_t parent =
         last_at_most(search.offsets, tile_parents[tile], tile_parents[tile + 1] + 1, successor);
-    if (made) search.make_successor<device_atomics>(parents, parent, successor, next);
+    if (made) search.make_successor<device_atomics, General>(parents, parent, successor, next);
     visit(made, parent, successor);
   }
 }
@@ -106,12 +107,12 @@ __device__ std::uint32_t store_together(const search_view& search, strided<word>
 }
 
 /// A thread makes one successor at a time. With 64 registers, a multiprocessor holds 1,024 threads.
-template <bool InSharedMemory>
+template <bool InSharedMemory, bool General>
 __global__ void __maxnreg__(64) expand_batch(search_view search, window parents, batch work,
                                              const std::uint32_t* tile_parents, word* scratch, edge_counting counting) {
   const strided<word> next = own_scratch<InSharedMemory>(scratch);
   std::uint64_t edges = 0;
-  for_each_successor(
+  for_each_successor<General>(
       search, parents, work, tile_parents, next, [&](bool made, std::uint32_t parent, std::uint64_t successor) {
         const std::uint32_t slot = store_together(search, next, made);
         // Siblings that are all in this tile settle their edges without memory.
@@ -125,14 +126,14 @@ __global__ void __maxnreg__(64) expand_batch(search_view search, window parents,
   add_from_warp(search.totals->edges, edges);
 }
 
-template <bool InSharedMemory>
+template <bool InSharedMemory, bool General>
 __global__ void match_batch(search_view search, window parents, batch work, const std::uint32_t* tile_parents,
                             word* scratch, const word* target) {
   const strided<word> next = own_scratch<InSharedMemory>(scratch);
-  for_each_successor(search, parents, work, tile_parents, next,
-                     [&](bool made, std::uint32_t parent, std::uint64_t successor) {
-                       if (made) search.match<device_atomics>(parent, successor, next, target);
-                     });
+  for_each_successor<General>(search, parents, work, tile_parents, next,
+                              [&](bool made, std::uint32_t parent, std::uint64_t successor) {
+                                if (made) search.match<device_atomics>(parent, successor, next, target);
+                              });
 }
 
 __global__ void index_states(store_view store, std::uint64_t states) {
@@ -148,8 +149,8 @@ class gpu_expander final : public expander {
   std::uint32_t best_batch_size() const override { return 1U << 24; }
 
   void survey(const search_view& search, window parents, bool list_goals) override {
-    launch("surveying states", survey_parents, grid_for(parents.size + 1), device_.queue(), search, parents,
-           list_goals);
+    launch("surveying states", search.system.general ? survey_parents<true> : survey_parents<false>,
+           grid_for(parents.size + 1), device_.queue(), search, parents, list_goals);
     run_cub("numbering successors", device_, [&](void* scratch, std::size_t& bytes) {
       return cub::DeviceScan::ExclusiveSum(scratch, bytes, search.offsets, parents.size + 1, device_.queue().get());
     });
@@ -162,13 +163,15 @@ class gpu_expander final : public expander {
   }
 
   void expand(const search_view& search, window parents, const batch& work, edge_counting counting) override {
-    over_successors(scratch_.in_shared_memory() ? expand_batch<true> : expand_batch<false>, search, parents, work,
-                    counting);
+    const auto kernel = search.system.general ? scratch_.choose(expand_batch<true, true>, expand_batch<false, true>)
+                                              : scratch_.choose(expand_batch<true, false>, expand_batch<false, false>);
+    over_successors(kernel, search, parents, work, counting);
   }
 
   void match(const search_view& search, window parents, const batch& work, const word* target) override {
-    over_successors(scratch_.in_shared_memory() ? match_batch<true> : match_batch<false>, search, parents, work,
-                    target);
+    const auto kernel = search.system.general ? scratch_.choose(match_batch<true, true>, match_batch<false, true>)
+                                              : scratch_.choose(match_batch<true, false>, match_batch<false, false>);
+    over_successors(kernel, search, parents, work, target);
   }
 
   void index(const store_view& store, std::uint64_t states) override {

@@ -31,6 +31,12 @@ class thread_scratch {
 
   bool in_shared_memory() const { return bytes_per_thread_ * warp_size <= 16 * 1024; }
 
+  /// Of a kernel's two forms, the one that suits.
+  template <class Kernel>
+  Kernel choose(Kernel for_shared_memory, Kernel for_global_memory) const {
+    return in_shared_memory() ? for_shared_memory : for_global_memory;
+  }
+
   /// For a kernel that strides over `items`, and is given `global()`.
   template <class Kernel>
   grid grid_for(Kernel kernel, std::size_t items) const {

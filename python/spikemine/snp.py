@@ -34,12 +34,17 @@ class Model:
 
     @property
     def spikes(self) -> dict[str, int]:
-        """The starting count of each neuron."""
+        """The starting count of each neuron. Here and in every result, anti-spikes are negative."""
         return self._system.spikes()
 
     @property
     def outputs(self) -> list[str]:
         return self._system.outputs()
+
+    @property
+    def mode(self) -> str:
+        """Which of the neurons that can fire do, such as "synchronous" or "max-sequential"."""
+        return self._system.mode()
 
     def replace(
         self,
@@ -47,12 +52,21 @@ class Model:
         inputs: Mapping[Any, str | Iterable[int]] | None = None,
         spikes: Mapping[Any, int] | None = None,
         outputs: Labels | None = None,
+        mode: str | None = None,
+        bound: int | None = None,
+        local_sets: Iterable[Labels] = (),
     ) -> "Model":
-        """A copy with other input trains ("0110", or a count for each step), starting counts or output neurons."""
+        """A copy with other input trains ("0110", or a count for each step), starting counts, output neurons or mode.
+
+        The mode "bounded" takes a `bound`, and "locally-synchronous" takes `local_sets` of neurons.
+        """
         changes = {
             "inputs": {label(name): _train(train) for name, train in (inputs or {}).items()},
-            "spikes": {label(name): _count(count) for name, count in (spikes or {}).items()},
+            "spikes": {label(name): _count(count, -_MOST_SPIKES) for name, count in (spikes or {}).items()},
             "outputs": None if outputs is None else labels(outputs),
+            "mode": None if mode is None else str(mode),
+            "bound": whole_or_none("bound", bound, 2, _MOST_SPIKES),
+            "local_sets": [labels(each) for each in local_sets],
         }
         with Call() as call:
             return Model(self._system.changed(changes, call))
@@ -71,7 +85,7 @@ class Run:
     lost_spikes: int
     """Those that reached a closed neuron."""
     trace: pd.DataFrame | None = field(repr=False)
-    """If asked for: each step's state, and the rules that the next step uses."""
+    """If asked for: each step's state, the rules that the next step uses, and the counts of the busy neurons."""
     firings: Recording | None = field(repr=False)
     """If asked for: a neuron that sends spikes in step t has one spike at t milliseconds."""
     run: dict[str, Any] = field(repr=False)
@@ -108,10 +122,13 @@ class Numbers:
     run: dict[str, Any] = field(repr=False)
 
 
-def load(path: str | os.PathLike[str], *, format: str | None = None) -> Model:
-    """Reads a model file. Without a `format`, the file shows it."""
+def load(
+    path: str | os.PathLike[str], *, format: str | None = None, params: Mapping[str, float] | None = None
+) -> Model:
+    """Reads a model file. Without a `format`, the file shows it. `params` fills the free parameters of P-Lingua."""
+    parameters = {str(name): float(value) for name, value in (params or {}).items()}
     with Call() as call:
-        return Model(_core.load_system(path, "" if format is None else str(format), call))
+        return Model(_core.load_system(path, "" if format is None else str(format), parameters, call))
 
 
 def generate(
@@ -144,7 +161,7 @@ def run(
     firings: bool = False,
     **how: Unpack[Execution],
 ) -> Run:
-    """Follows one computation until it halts, or for `steps`. The seed decides every choice among rules."""
+    """Follows one computation until it halts, or for `steps`. The seed decides every choice."""
     options = {
         "steps": whole("steps", steps, 0, MOST_32),
         "seed": whole("seed", seed, 0, MOST_32),
@@ -192,6 +209,7 @@ def numbers(
 ) -> Numbers:
     """The distances between the first two spikes of the system's one output, over all computations.
 
+    For an asynchronous system, the counts of the output's spikes at halting.
     `require_halting` counts only computations that halt, and `exactly_two` only those with no third output spike.
     """
     options = _bounds(max_depth, max_states) | {
@@ -207,8 +225,8 @@ def _system(model: Model | str | os.PathLike[str]) -> _core.System:
     return (model if isinstance(model, Model) else load(os.fspath(model)))._system
 
 
-def _count(count: int) -> int:
-    return whole("a count of spikes", count, 0, _MOST_SPIKES)
+def _count(count: int, least: int = 0) -> int:
+    return whole("a count of spikes", count, least, _MOST_SPIKES)
 
 
 def _train(train: str | Iterable[int]) -> list[int]:
@@ -232,6 +250,6 @@ def _with_end(found: dict[str, Any], call: Call) -> dict[str, Any]:
     return found | {"end": end, "complete": end == "complete"}
 
 
-def _steps(steps: list[tuple[str, list[str]]]) -> pd.DataFrame | None:
-    rows = [(step, state, rules) for step, (state, rules) in enumerate(steps)]
-    return pd.DataFrame(rows, columns=["step", "state", "rules"]) if rows else None
+def _steps(steps: list[tuple[str, list[str], dict[str, int]]]) -> pd.DataFrame | None:
+    rows = [(step, *cells) for step, cells in enumerate(steps)]
+    return pd.DataFrame(rows, columns=["step", "state", "rules", "counts"]) if rows else None

@@ -22,10 +22,12 @@ class list_compiler {
  public:
   list_compiler(const network& system, table_detail detail) : system_(system), detail_(detail) {}
 
-  /// Appends a table to `out`.
-  void compile(std::uint32_t list, rule_tables& out) {
+  /// Appends a table to `out`, for the rules that consume spikes or for those that consume anti-spikes.
+  void compile(std::uint32_t list, bool anti, rule_tables& out) {
     list_ = list;
+    anti_ = anti;
     rules_ = system_.rule_list(list);
+    if (!anti && rules_.size() > direct_span && compile_ascending(out)) return;
     rule_table table = measure();
     span_ = table.threshold + table.period;
     cut_into_pieces();
@@ -38,6 +40,48 @@ class list_compiler {
 
  private:
   const count_set& counts_of(const rule& each) const { return system_.guards[each.guard].counts; }
+
+  bool is_of_this_kind(const rule& each) const { return (each.consumed < 0) == anti_; }
+
+  action action_of(std::uint32_t i) const {
+    const rule& each = rules_[i];
+    return {each.guard == exact_count ? 0 : static_cast<spike_count>(each.consumed),
+            static_cast<spike_count>(each.produced), each.delay, detail_ == table_detail::rules ? i : 0};
+  }
+
+  /// Long lists, such as a sorter's, tend to have one rule for each count in turn. Those take a single pass, whose
+  /// speed is that of memory. Returns false, and leaves `out` as it was, for any other list.
+  bool compile_ascending(rule_tables& out) const {
+    const std::size_t first_cell = out.cells.size();
+    const std::size_t first_action = out.actions.size();
+    const auto start_cell = [&](spike_count count, std::uint32_t choices) {
+      out.cell_starts.push_back(count);
+      out.cells.push_back({static_cast<std::uint32_t>(out.actions.size()), choices});
+    };
+    spike_count covered = 0;
+    for (std::uint32_t i = 0; i < rules_.size();) {
+      const rule first = rules_[i];
+      if (first.guard != exact_count || first.consumed < std::int64_t{covered}) {
+        out.cells.resize(first_cell);
+        out.cell_starts.resize(first_cell);
+        out.actions.resize(first_action);
+        return false;
+      }
+      if (magnitude(first.consumed) > covered) start_cell(covered, 0);
+      start_cell(first.consumed, 1);
+      out.actions.push_back(action_of(i));
+      covered = magnitude(first.consumed) + 1;
+      const auto goes_on = [&](const rule& next) {
+        return next.guard == exact_count && next.consumed == std::int64_t{covered} && next.produced == first.produced &&
+               next.delay == first.delay;
+      };
+      for (++i; detail_ == table_detail::effects && i < rules_.size() && goes_on(rules_[i]); ++i) ++covered;
+    }
+    start_cell(covered, 0);
+    out.tables.push_back({covered, 1, static_cast<std::uint32_t>(first_cell),
+                          static_cast<std::uint32_t>(out.cells.size() - first_cell)});
+    return true;
+  }
 
   void check(bool holds) const {
     if (holds) return;
@@ -52,7 +96,8 @@ class list_compiler {
     std::uint64_t threshold = 0;
     std::uint64_t period = 1;
     for (const rule& each : rules_) {
-      threshold = std::max<std::uint64_t>(threshold, each.consumed + (each.guard == exact_count ? 1 : 0));
+      if (!is_of_this_kind(each)) continue;
+      threshold = std::max<std::uint64_t>(threshold, magnitude(each.consumed) + (each.guard == exact_count ? 1 : 0));
       if (each.guard == exact_count) continue;
       threshold = std::max(threshold, counts_of(each).threshold());
       period = std::lcm(period, counts_of(each).period());
@@ -67,10 +112,12 @@ class list_compiler {
   void for_each_stretch(Visit visit) const {
     for (std::uint32_t i = 0; i < rules_.size(); ++i) {
       const rule& each = rules_[i];
+      if (!is_of_this_kind(each)) continue;
+      const spike_count taken = magnitude(each.consumed);
       if (each.guard == exact_count) {
-        visit(i, each.consumed, each.consumed + 1);
+        visit(i, taken, taken + 1);
       } else {
-        counts_of(each).for_each_run(each.consumed, span_, [&](count_set::run run) { visit(i, run.low, run.high); });
+        counts_of(each).for_each_run(taken, span_, [&](count_set::run run) { visit(i, run.low, run.high); });
       }
     }
   }
@@ -108,9 +155,7 @@ class list_compiler {
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     actions_.resize(total);
     for_each_stretch([&](std::uint32_t i, spike_count low, spike_count high) {
-      const rule& each = rules_[i];
-      const action effect{each.guard == exact_count ? 0 : each.consumed, each.produced, each.delay,
-                          detail_ == table_detail::rules ? i : 0};
+      const action effect = action_of(i);
       for (std::uint32_t piece = piece_at(low), end = piece_at(high); piece < end; ++piece) {
         actions_[starts_[piece + 1]++] = effect;
       }
@@ -134,6 +179,7 @@ class list_compiler {
   const network& system_;
   table_detail detail_;
   std::uint32_t list_ = 0;
+  bool anti_ = false;
   std::span<const rule> rules_;
   std::uint32_t span_ = 0;
   std::vector<spike_count> cuts_;
@@ -160,22 +206,24 @@ rule_tables compile_rules(const network& system, table_detail detail, job& host)
   constexpr std::uint64_t rules_per_task = 1U << 16;
   constexpr std::uint64_t bytes_per_entry = 3 * sizeof(action);  // in a part that grows by doubling, and in the whole
   const std::uint64_t most_entries = std::min(host.memory_budget() / bytes_per_entry, std::uint64_t{1} << 31);
-  const std::size_t grain = divide_up(system.list_count(), system.rules.size() / rules_per_task + 1);
-  std::vector<rule_tables> parts(divide_up(system.list_count(), grain));
+  const std::size_t lists = system.list_count();
+  const std::size_t count = system.has_anti_spikes() ? 2 * lists : lists;
+  const std::size_t grain = divide_up(count, system.rules.size() / rules_per_task + 1);
+  std::vector<rule_tables> parts(divide_up(count, grain));
   std::atomic<std::uint64_t> entries = 0;
-  host.threads().for_ranges(system.list_count(), grain, [&](std::size_t begin, std::size_t end, unsigned) {
+  host.threads().for_ranges(count, grain, [&](std::size_t begin, std::size_t end, unsigned) {
     list_compiler compiler(system, detail);
     rule_tables& part = parts[begin / grain];
-    for (std::size_t list = begin; list < end; ++list) {
+    for (std::size_t table = begin; table < end; ++table) {
       const std::size_t before = part.cells.size() + part.actions.size();
-      compiler.compile(list, part);
+      compiler.compile(table % lists, table >= lists, part);
       entries += part.cells.size() + part.actions.size() - before;
       if (entries > most_entries) {
         throw limit_error("the tables of the rules do not fit in the memory budget; raise --memory-limit");
       }
     }
   });
-  rule_tables all;
+  rule_tables all{.anti_offset = static_cast<std::uint32_t>(count - lists)};
   for (const rule_tables& part : parts) append(all, part);
   return all;
 }

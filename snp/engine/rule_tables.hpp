@@ -9,7 +9,7 @@
 
 namespace spikemine::snp {
 
-/// What using a rule does.
+/// What using a rule does. Here and throughout the engines, anti-spikes are negative counts modulo 2^32.
 struct alignas(16) action {
   /// 0: all that the neuron holds.
   spike_count consumed = 0;
@@ -55,6 +55,8 @@ struct rule_tables_view {
   const cell* cells;
   const spike_count* cell_starts;
   const action* actions;
+  /// Added to a list's number, it gives the table over anti-spikes; 0 if there are none.
+  std::uint32_t anti_offset;
 
   HOST_DEVICE std::uint32_t find_cell(const rule_table& table, spike_count count) const {
     if (count > table.threshold) {
@@ -65,20 +67,26 @@ struct rule_tables_view {
     return last_at_most(cell_starts, table.first_cell, table.first_cell + table.cell_count, count);
   }
 
+  /// `General` is `network::is_general`.
+  template <bool General = false>
   HOST_DEVICE cell choices(std::uint32_t list, spike_count count) const {
-    const rule_table table = tables[list];
-    return cells[find_cell(table, count)];
+    const bool anti = General && count > max_spikes;
+    const rule_table table = tables[anti ? list + anti_offset : list];
+    return cells[find_cell(table, anti ? -count : count)];
   }
 };
 
-/// A table for each of a system's lists of rules.
+/// A table for each of a system's lists of rules. If it has anti-spikes, a table over those follows for each.
 struct rule_tables {
   std::vector<rule_table> tables;
   std::vector<cell> cells;
   std::vector<spike_count> cell_starts;
   std::vector<action> actions;
+  std::uint32_t anti_offset = 0;
 
-  rule_tables_view view() const { return {tables.data(), cells.data(), cell_starts.data(), actions.data()}; }
+  rule_tables_view view() const {
+    return {tables.data(), cells.data(), cell_starts.data(), actions.data(), anti_offset};
+  }
 };
 
 /// With `effects`, rules that do the same share a cell: the n rules of a sorter's neuron need five.

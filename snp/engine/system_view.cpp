@@ -6,7 +6,7 @@ namespace spikemine::snp {
 
 rule_tables_view place(const rule_tables& tables, arena& memory) {
   return {memory.mirror(tables.tables), memory.mirror(tables.cells), memory.mirror(tables.cell_starts),
-          memory.mirror(tables.actions)};
+          memory.mirror(tables.actions), tables.anti_offset};
 }
 
 inputs_view place_inputs(const network& system, arena& memory) {
@@ -23,13 +23,15 @@ inputs_view place_inputs(const network& system, arena& memory) {
 
 system_view place(const network& system, const rule_tables& tables, arena& memory) {
   return {.neuron_count = system.neuron_count(),
-          .initial = memory.mirror(system.initial),
+          .initial = system.has_anti_spikes() ? memory.adopt(initial_counts(system)) : memory.mirror(system.initial),
           .list_of = memory.mirror(system.list_of),
           .rules = place(tables, memory),
           .inputs = place_inputs(system, memory),
           .synapse_starts = memory.mirror(system.synapse_starts),
           .targets = memory.mirror(system.targets),
-          .weights = memory.mirror(system.weights)};
+          .weights = memory.mirror(system.weights),
+          .mode = place_mode(system, memory),
+          .general = system.is_general()};
 }
 
 }  // namespace spikemine::snp

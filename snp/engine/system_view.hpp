@@ -4,6 +4,7 @@
 
 #include "core/arithmetic.hpp"
 #include "snp/engine/engine.hpp"
+#include "snp/engine/mode_view.hpp"
 #include "snp/engine/rule_tables.hpp"
 
 namespace spikemine::snp {
@@ -31,6 +32,9 @@ struct system_view {
   const std::uint32_t* synapse_starts;
   const neuron_id* targets;
   const std::uint32_t* weights;  // null if all are 1
+  mode_view mode;
+  /// `network::is_general`. Each loop is compiled for both values, so that the modes cost a standard system nothing.
+  bool general;
 
   HOST_DEVICE std::uint32_t source_count() const { return neuron_count + inputs.count; }
   HOST_DEVICE std::uint32_t weight(std::uint32_t synapse) const { return weights != nullptr ? weights[synapse] : 1; }
@@ -40,20 +44,6 @@ struct system_view {
 rule_tables_view place(const rule_tables& tables, arena& memory);
 inputs_view place_inputs(const network& system, arena& memory);
 system_view place(const network& system, const rule_tables& tables, arena& memory);
-
-/// Makes the choices of one run from nothing but the seed, the run's number, the step and the neuron.
-class random_chooser {
- public:
-  HOST_DEVICE random_chooser(std::uint32_t seed, std::uint64_t run) : key_(mix((std::uint64_t{seed} << 32) + run)) {}
-
-  HOST_DEVICE std::uint32_t operator()(std::uint32_t step, neuron_id neuron, std::uint32_t choices) const {
-    if (choices == 1) return 0;
-    return ((mix(key_ + (std::uint64_t{step} << 32) + neuron) >> 32) * choices) >> 32;
-  }
-
- private:
-  std::uint64_t key_;
-};
 
 /// One thread's array. On the GPU, the arrays of neighbouring threads interleave.
 template <class T>

@@ -79,7 +79,9 @@ network build_family(std::string_view name, const family_options& options, std::
 
 rule guarded(network_builder& to, std::string_view guard, spike_count consumed, spike_count produced,
              std::uint32_t delay) {
-  return {to.add_guard(guard, guard_syntax::powers), consumed, produced, delay};
+  rule made = when(consumed, produced, delay);
+  made.guard = to.add_guard(guard, guard_syntax::powers);
+  return made;
 }
 
 std::uint32_t rule_list(network_builder& to, const std::vector<rule>& rules) { return to.add_rule_list(rules); }

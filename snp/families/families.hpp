@@ -38,7 +38,7 @@ void build_shuffled_life(network_builder& to, const family_options& options);
 
 /// a^count -> a^produced; delay.
 constexpr rule when(spike_count count, spike_count produced = 1, std::uint32_t delay = 0) {
-  return {exact_count, count, produced, delay};
+  return {exact_count, static_cast<signed_count>(count), static_cast<signed_count>(produced), delay};
 }
 
 /// a^count -> 0.

@@ -71,9 +71,10 @@ struct owned_rule {
 
 /// neuron guard c p d
 owned_rule read_rule(word_reader& in, network_builder& builder, int first, std::uint32_t neurons, guard_syntax syntax) {
-  const owned_rule read{neuron_numbered(in.integer("a rule's neuron"), first, neurons),
-                        {builder.add_guard(in.word("a guard"), syntax), in.count("the spikes consumed"),
-                         in.count("the spikes produced"), in.count("a delay")}};
+  const owned_rule read{
+      neuron_numbered(in.integer("a rule's neuron"), first, neurons),
+      {builder.add_guard(in.word("a guard"), syntax), static_cast<signed_count>(in.count("the spikes consumed")),
+       static_cast<signed_count>(in.count("the spikes produced")), in.count("a delay")}};
   if (read.content.consumed == 0) throw input_error("a rule must consume at least one spike");
   return read;
 }
@@ -125,7 +126,8 @@ std::vector<std::vector<rule>> read_rule_file(const named_text& file, network_bu
         const std::vector<std::string_view> words = split(each, blanks);
         if (words.size() != 3) throw input_error(fmt::format("the rule {} is not \"guard c p\"", in_quotes(each)));
         rules.push_back({builder.add_guard(words[0], guard_syntax::powers),
-                         parse_count(words[1], "the spikes consumed"), parse_count(words[2], "the spikes produced")});
+                         static_cast<signed_count>(parse_count(words[1], "the spikes consumed")),
+                         static_cast<signed_count>(parse_count(words[2], "the spikes produced"))});
       }
     }
   });

@@ -42,8 +42,9 @@ std::string_view detect_format(std::string_view text) {
   if (has(text, "neurons:") || has(text, "nodes:")) return "websnapse-yaml";
   if (has(text, "Environment") && has(text, "{")) {
     const bool anti_spikes = has(text, " -a") || has(text, "(-a") || has(text, "/-a");
-    throw input_error(fmt::format("this is a UPSimulator model, and its {} are not supported",
-                                  anti_spikes ? "anti-spikes" : "channels (a target for each rule)"));
+    throw input_error(fmt::format("this is a UPSimulator model, and its {}",
+                                  anti_spikes ? "anti-spikes are read only from P-Lingua"
+                                              : "channels (a target for each rule) are not supported"));
   }
   if (text[0] == '@' || text[0] == '/' || text.starts_with("def ")) return "plingua";
   throw input_error("this is not a model in a known format; if it is one, name the format with --input-format");
@@ -69,11 +70,12 @@ void warn_of_dead_guards(const network& system, const reader_context& context) {
     if (seen[system.list_of[neuron]]) continue;
     seen[system.list_of[neuron]] = true;
     for (const rule& each : system.rules_of(neuron)) {
-      if (each.guard == exact_count || system.guards[each.guard].counts.has_member_from(each.consumed)) continue;
+      if (each.guard == exact_count || system.guards[each.guard].counts.has_member_from(magnitude(each.consumed)))
+        continue;
       if (++found > most_guard_warnings) continue;
       context.warn(fmt::format("a rule of neuron {} can never apply: its guard {} admits no count of {} or more",
                                in_quotes(system.names[neuron]), in_quotes(system.guards[each.guard].text),
-                               each.consumed));
+                               magnitude(each.consumed)));
     }
   }
   if (found > most_guard_warnings) context.warn(counted(found - most_guard_warnings, "more rule") + " can never apply");
@@ -96,12 +98,18 @@ std::vector<std::string> matrix_files(const std::string& path, std::string_view 
   return {beside(".M"), beside(".C0"), beside(".Rx")};
 }
 
-network read_network(const std::string& path, std::string_view format, const text_loader& load, const job& host) {
+network read_network(const std::string& path, std::string_view format, const text_loader& load, const job& host,
+                     const std::map<std::string, double>& parameters) {
   const std::string name = path == "-" ? "standard input" : path;
   network_builder builder(host.memory_budget());
   const reader_context context{
-      builder, host, [&](const std::string& message) { host.warn(fmt::format("{}: {}", printable(name), message)); }};
+      builder, host, [&](const std::string& message) { host.warn(fmt::format("{}: {}", printable(name), message)); },
+      parameters};
+  const auto refuse_parameters = [&] {
+    if (!parameters.empty()) throw input_error("only a P-Lingua model has parameters");
+  };
   if (const std::vector<std::string> files = matrix_files(path, format); !files.empty()) {
+    refuse_parameters();
     const std::array<named_text, 3> texts{
         {{files[0], load(files[0])}, {files[1], load(files[1])}, {files[2], load(files[2])}}};
     read_snpgpu(texts[0], texts[1], texts[2], builder);
@@ -111,11 +119,12 @@ network read_network(const std::string& path, std::string_view format, const tex
       const auto* chosen =
           std::ranges::find(text_formats, format.empty() ? detect_format(text) : format, &text_format::name);
       if (chosen == text_formats.end()) throw input_error(in_quotes(format) + " is not a format of models");
+      if (chosen->read != read_plingua) refuse_parameters();
       chosen->read(text, context);
     });
   }
   std::vector<spike_count> stated(builder.names().size());
-  for (neuron_id neuron = 0; neuron < stated.size(); ++neuron) stated[neuron] = builder.spikes_of(neuron);
+  for (neuron_id neuron = 0; neuron < stated.size(); ++neuron) stated[neuron] = builder.count_of(neuron);
   network system;
   in_file(name, [&] { system = std::move(builder).finish(); });
   make_names_distinct(system.names);

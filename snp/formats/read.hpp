@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,6 +20,7 @@ std::vector<std::string> readable_formats();
 std::vector<std::string> matrix_files(const std::string& path, std::string_view format);
 
 /// Reads a model in one of `readable_formats`; without a format, in the one that the file shows.
-network read_network(const std::string& path, std::string_view format, const text_loader& load, const job& host);
+network read_network(const std::string& path, std::string_view format, const text_loader& load, const job& host,
+                     const std::map<std::string, double>& parameters = {});
 
 }  // namespace spikemine::snp

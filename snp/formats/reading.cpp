@@ -59,6 +59,21 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return parts;
 }
 
+std::vector<std::string> split_names(std::string_view text) {
+  std::vector<std::string> names;
+  std::size_t start = 0;
+  std::ptrdiff_t depth = 0;
+  for (std::size_t i = 0; i <= text.size(); ++i) {
+    if (i == text.size() || (text[i] == ',' && depth <= 0)) {
+      names.emplace_back(trim(text.substr(start, i - start)));
+      start = i + 1;
+    } else if (text[i] == '{' || text[i] == '}') {
+      depth += text[i] == '{' ? 1 : -1;
+    }
+  }
+  return names;
+}
+
 std::string dropped_spikes_warning(const network& system, std::span<const spike_count> before) {
   std::vector<std::string> emptied;
   for (const neuron_id neuron : system.environment) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -58,13 +59,18 @@ std::vector<spike_count> parse_train(std::string_view text);
 /// The parts between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
-/// The warning for outputs without rules that had spikes in `before`, when they were not outputs yet; or nothing.
+/// Names between commas, of which those within braces belong to a name: "x,c{1,2}".
+std::vector<std::string> split_names(std::string_view text);
+
+/// The warning for outputs without rules that had a count in `before`, when they were not outputs yet; or nothing.
 std::string dropped_spikes_warning(const network& system, std::span<const spike_count> before);
 
 struct reader_context {
   network_builder& builder;
   const job& host;
   std::function<void(const std::string&)> warn;
+  /// Empty unless the format is P-Lingua.
+  const std::map<std::string, double>& parameters;
 };
 
 void read_websnapse_json(std::string_view text, const reader_context& context);

@@ -24,7 +24,8 @@ std::pair<std::string_view, std::string_view> cut(std::string_view text, std::st
 
 std::vector<spike_count> train_of(node neuron, const reader_context& context) {
   const std::optional<node> old_train = neuron.find("spiketrain");
-  const std::optional<node> train = old_train ? old_train : neuron.find("content");
+  const std::optional<node> train =
+      old_train ? old_train : neuron.find(neuron.find("neuronType") ? "spikes" : "content");
   if (!train) return {};
   if (old_train) context.warn("some files of this old layout have their trains latest first; reading earliest first");
   if (train->type() != document::kind::list) return parse_train(train->text("the train"));
@@ -33,14 +34,47 @@ std::vector<spike_count> train_of(node neuron, const reader_context& context) {
   return counts;
 }
 
-void add_neuron(websnapse_system& system, node neuron, std::string_view id, unknown_keys& unknown,
-                const reader_context& context) {
+/// WebSnapse 4 keeps a neuron or a synapse in the `data` of what it draws.
+std::optional<node> data_of(node drawn) {
+  const std::optional<node> data = drawn.find("data");
+  return data && data->type() == document::kind::map ? data : std::nullopt;
+}
+
+/// Checks the keys of a neuron of WebSnapse 4, takes its name, and gives its type.
+std::string type_in_data(websnapse_system& system, node data, std::string_view id, unknown_keys& unknown,
+                         const reader_context& context) {
+  const std::string_view name = data.find("id") ? data.require("id").text("its name") : id;
+  system.use_name(name);
+  for (const std::string_view key : data.keys()) {
+    unknown.check(key, {"id", "neuronType", "spikes", "delay", "rules", "isFiring", "isClosed"},
+                  [&] { return "neuron " + in_quotes(name); });
+  }
+  if (const auto delay = data.find("delay"); delay && parse_integer(delay->text("the delay"), "the delay") > 0) {
+    context.warn(fmt::format("neuron {} was saved in the middle of a delay; it starts open", in_quotes(name)));
+  }
+  return lower_case(data.require("neuronType").text("the type"));
+}
+
+/// The same for the other layouts.
+std::string type_of(websnapse_system& system, node neuron, std::string_view id, unknown_keys& unknown) {
   const std::string_view type = neuron.find("type") ? neuron.require("type").text("the type") : "regular";
+  system.use_name({});
   for (const std::string_view key : neuron.keys()) {
     unknown.check(key,
                   {"id", "type", "position", "x", "y", "rules", "content", type == "regular" ? "spikes" : "spiketrain"},
                   [&] { return "neuron " + in_quotes(id); });
   }
+  return std::string(type);
+}
+
+void add_neuron(websnapse_system& system, node drawn, std::string_view id, unknown_keys& unknown,
+                const reader_context& context) {
+  const node content = data_of(drawn).value_or(drawn);
+  if (content.find("var_") || content.find("prf")) throw input_error("numerical SN P systems are not supported");
+  const bool is_version_4 = data_of(drawn) && content.find("neuronType");
+  const node neuron = is_version_4 ? content : drawn;
+  const std::string type =
+      is_version_4 ? type_in_data(system, neuron, id, unknown, context) : type_of(system, neuron, id, unknown);
   std::vector<std::string_view> rules;
   if (const auto list = neuron.find("rules")) {
     for (const node each : list->items("the rules")) rules.push_back(each.text("a rule"));
@@ -57,7 +91,8 @@ void add_neuron(websnapse_system& system, node neuron, std::string_view id, unkn
 }
 
 void add_synapse(websnapse_system& system, node synapse) {
-  const std::optional<node> weight = synapse.find("weight") ? synapse.find("weight") : synapse.find("label");
+  std::optional<node> weight = data_of(synapse).value_or(synapse).find("weight");
+  if (!weight) weight = synapse.find("weight") ? synapse.find("weight") : synapse.find("label");
   system.connect(synapse.require("from", "source").text("its source"),
                  synapse.require("to", "target").text("its target"), weight ? weight->text("its weight") : "1");
 }
@@ -66,6 +101,9 @@ void read_tree(const document& tree, const reader_context& context) {
   websnapse_system system(context.builder, guard_syntax::powers);
   unknown_keys unknown(context);
   const node root = tree.root();
+  if (const auto tick = root.find("tick"); tick && parse_integer(tick->text("the tick"), "the tick") > 0) {
+    context.warn(fmt::format("it was saved after step {} of a run, and starts from there", printable(tick->text(""))));
+  }
   std::size_t number = 0;
   for (const node neuron : root.require("neurons", "nodes").items("the neurons")) {
     context.host.check_stop();
@@ -82,8 +120,8 @@ void read_tree(const document& tree, const reader_context& context) {
     context.host.check_stop();
     ++number;
     const auto subject = [&] { return fmt::format("synapse {}", number); };
-    for (const std::string_view key : synapse.keys()) {
-      unknown.check(key, {"id", "from", "to", "weight", "source", "target", "label"}, subject);
+    for (const std::string_view key : data_of(synapse).value_or(synapse).keys()) {
+      unknown.check(key, {"id", "from", "to", "weight", "source", "target", "label", "isFiring"}, subject);
     }
     at_line(synapse.line(), [&] { add_synapse(system, synapse); }, subject);
   }
@@ -111,13 +149,13 @@ websnapse_system::endpoint websnapse_system::find(std::string_view id) const {
   throw input_error(fmt::format("{} is not a neuron{}", in_quotes(id), did_you_mean(id, builder_.names())));
 }
 
-spike_count websnapse_system::parse_spikes(std::string_view text) {
+signed_count websnapse_system::parse_spikes(std::string_view text) {
   if (text == "0" || text == "λ") return 0;
   const count_set counts = compile_guard(text, syntax_);
   if (text.empty() || counts.empty() || counts.has_member_from(counts.least() + 1)) {
     throw input_error(in_quotes(text) + " is not one count of spikes");
   }
-  return counts.least();
+  return static_cast<signed_count>(counts.least());
 }
 
 rule websnapse_system::parse_rule(std::string_view text) {
@@ -134,8 +172,9 @@ rule websnapse_system::parse_rule(std::string_view text) {
 }
 
 void websnapse_system::add_regular(std::string_view id, spike_count spikes, std::span<const std::string_view> rules) {
-  const neuron_id neuron = builder_.add_neuron(std::string(id), spikes);
+  const neuron_id neuron = builder_.add_neuron(name_for(id), spikes);
   declare(id, {neuron, false});
+  if (rules.size() == 1 && rules[0] == no_rule_text) return;
   for (const std::string_view text : rules) {
     try {
       auto known = known_rules_.find(std::string(text));
@@ -148,11 +187,11 @@ void websnapse_system::add_regular(std::string_view id, spike_count spikes, std:
 }
 
 void websnapse_system::add_input(std::string_view id, std::vector<spike_count> train) {
-  declare(id, {builder_.add_input(std::string(id), std::move(train)), true});
+  declare(id, {builder_.add_input(name_for(id), std::move(train)), true});
 }
 
 void websnapse_system::add_output(std::string_view id) {
-  const neuron_id neuron = builder_.add_neuron(std::string(id));
+  const neuron_id neuron = builder_.add_neuron(name_for(id));
   declare(id, {neuron, false});
   builder_.add_output(neuron);
 }

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "snp/formats/document.hpp"
 #include "snp/formats/reading.hpp"
+#include "snp/model/modes.hpp"
 
 namespace spikemine::snp {
 namespace {
@@ -15,6 +16,9 @@ stored_witness witness_in(document::node stored, const model& system) {
   if (const auto version = stored.require("version").text("the version");
       version != std::to_string(witness_format_version)) {
     throw input_error(fmt::format("the witness has version {}, which needs a newer spikemine", in_quotes(version)));
+  }
+  if (const auto mode = stored.find("mode"); mode && mode_named(mode->text("the mode")) != system.mode()) {
+    throw input_error(fmt::format("the witness is of the {0} mode; give --mode {0}", mode->text("the mode")));
   }
   stored_witness witness;
   if (const auto claim = stored.find("find")) witness.claim = claim->text("find");

@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "snp/formats/reading.hpp"
 #include "snp/formats/write.hpp"
+#include "snp/model/modes.hpp"
 
 namespace spikemine::snp {
 namespace {
@@ -13,7 +14,8 @@ constexpr std::size_t most_steps_shown = 40;
 std::string neuron_label(const network& system, neuron_id neuron) {
   std::string label = printable(system.names[neuron]);
   if (system.is_environment(neuron)) return label;
-  label += "\n" + counted(system.initial[neuron], "spike");
+  const signed_count count = signed_at(system.initial, system.initial_anti, neuron);
+  label += "\n" + counted(magnitude(count), count < 0 ? "anti-spike" : "spike");
   const std::span<const rule> rules = system.rules_of(neuron);
   for (std::size_t i = 0; i < std::min(rules.size(), most_rules_shown); ++i) {
     label += "\n" + rule_text(system, rules[i]);
@@ -50,6 +52,7 @@ std::string dot_string(std::string_view text) {
 
 void write_dot(const network& system, const text_sink& write, const job& host) {
   write("digraph system {\n  rankdir=LR;\n  node [shape=box, style=rounded];\n");
+  if (system.mode != firing_mode::synchronous) write(fmt::format("  label={};\n", dot_string(name_of(system.mode))));
   for (source_id source = 0; source < system.source_count(); ++source) {
     host.check_stop();
     if (source < system.neuron_count()) {

@@ -7,16 +7,28 @@
 #include "core/text.hpp"
 #include "snp/formats/reading.hpp"
 #include "snp/formats/write.hpp"
+#include "snp/model/modes.hpp"
 
 namespace spikemine::snp {
 namespace {
 
 bool is_stem_letter(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
-/// Whether the reader would give this very name: a stem, and perhaps whole numbers in braces.
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// Whether pLinguaCore would take it for a neuron's name.
+bool is_identifier(std::string_view stem) {
+  const std::string lower = lower_case(stem);
+  return !stem.empty() && !is_digit(stem[0]) && is_stem_letter(stem[0]) && lower != "def" && lower != "let" &&
+         lower != "call" && stem != "environment";
+}
+
+/// Whether a reader would give this very name: a whole number, or a stem and perhaps whole numbers in braces.
 bool is_label(std::string_view name) {
   const std::size_t stem = std::ranges::find_if_not(name, is_stem_letter) - name.begin();
-  if (stem == 0 || stem == name.size()) return stem > 0;
+  if (!name.empty() && std::ranges::all_of(name, is_digit)) return true;
+  if (!is_identifier(name.substr(0, stem))) return false;
+  if (stem == name.size()) return true;
   std::string respelt;
   for (const std::string_view index : split(name.substr(stem), "{,}")) {
     if (index.size() > 18 || index.find_first_not_of("0123456789") != std::string_view::npos) return false;
@@ -33,9 +45,10 @@ std::vector<std::string> labels_for(const network& system, const job& host) {
   std::string example;
   for (std::string& label : labels) {
     if (is_label(label)) continue;
-    std::string stem = label.empty() || !is_stem_letter(label[0]) ? "n" + label : label;
+    std::string stem = label;
     std::erase(stem, '}');
     std::ranges::replace_if(stem, std::not_fn(is_stem_letter), '_');
+    if (!is_identifier(stem) || !is_stem_letter(label[0])) stem.insert(0, "n");
     std::string fresh = stem;
     for (int copy = 2; !taken.insert(fresh).second; ++copy) fresh = fmt::format("{}_{}", stem, copy);
     if (renamed++ == 0) example = fmt::format("{} is now {}", in_quotes(label), in_quotes(fresh));
@@ -45,8 +58,9 @@ std::vector<std::string> labels_for(const network& system, const job& host) {
   return labels;
 }
 
-[[noreturn]] void refuse(std::string_view what) {
-  throw input_error(fmt::format("P-Lingua cannot express {}; WebSnapse JSON can", what));
+[[noreturn]] void refuse(const network& system, std::string_view what) {
+  throw input_error(
+      fmt::format("P-Lingua cannot express {}{}", what, system.is_general() ? "" : "; WebSnapse JSON can"));
 }
 
 /// P-Lingua's input goes to one neuron, which has no other, and only one input can have a train.
@@ -56,33 +70,52 @@ void check_expressible(const network& system) {
     const bool is_input = source >= system.neuron_count();
     const std::string& name = is_input ? system.inputs[source - system.neuron_count()].name : system.names[source];
     if (is_input && system.synapse_starts[source + 1] - system.synapse_starts[source] != 1) {
-      refuse(fmt::format("the input {}, which does not feed exactly one neuron", in_quotes(name)));
+      refuse(system, fmt::format("the input {}, which does not feed exactly one neuron", in_quotes(name)));
     }
     system.for_each_synapse(source, [&](synapse link) {
       if (is_input && !fed.insert(link.target).second) {
-        refuse(fmt::format("two inputs into the neuron {}", in_quotes(system.names[link.target])));
+        refuse(system, fmt::format("two inputs into the neuron {}", in_quotes(system.names[link.target])));
       }
       if (link.weight == 1) return;
-      refuse(fmt::format("the weight {} of the synapse from {} to {}", link.weight, in_quotes(name),
-                         in_quotes(system.names[link.target])));
+      refuse(system, fmt::format("the weight {} of the synapse from {} to {}", link.weight, in_quotes(name),
+                                 in_quotes(system.names[link.target])));
     });
   }
-  if (system.inputs.size() > 1 && system.input_length() > 0) refuse("trains for more than one input");
+  if (system.inputs.size() > 1 && system.input_length() > 0) refuse(system, "trains for more than one input");
 }
 
-std::string plingua_spikes(spike_count count) {
-  return count == 0 ? "#" : count == 1 ? "a" : fmt::format("a*{}", count);
+std::string plingua_spikes(signed_count count) {
+  if (count == 0) return "#";
+  const char* letter = count < 0 ? "_a" : "a";
+  return magnitude(count) == 1 ? letter : fmt::format("{}*{}", letter, magnitude(count));
 }
 
-std::string in_java_syntax(const guard& written) {
-  if (written.syntax == guard_syntax::java) return written.text;
+/// To Java, _a{2} repeats only the last letter.
+std::string with_bracketed_anti_spikes(std::string_view guard) {
+  std::string text;
+  for (std::size_t i = 0; i < guard.size(); ++i) {
+    if (guard.substr(i).starts_with("(_a)")) {
+      text += "(_a)";
+      i += 3;
+    } else if (guard.substr(i).starts_with("_a")) {
+      text += "(_a)";
+      ++i;
+    } else {
+      text += guard[i];
+    }
+  }
+  return text;
+}
+
+std::string in_java_syntax(const network& system, const guard& written) {
+  if (written.syntax == guard_syntax::java) return with_bracketed_anti_spikes(written.text);
   std::string text;
   for (const std::string& part : guard_alternatives(written.counts, guard_syntax::java))
     text += (text.empty() ? "" : "|") + part;
   try {
     compile_guard(text, guard_syntax::java);
   } catch (const input_error&) {
-    refuse(fmt::format("the guard {} in few enough parts to read back", in_quotes(written.text)));
+    refuse(system, fmt::format("the guard {} in few enough parts to read back", in_quotes(written.text)));
   }
   return text;
 }
@@ -91,19 +124,37 @@ std::string in_java_syntax(const guard& written) {
 std::vector<std::string> guard_texts(const network& system) {
   std::vector<std::string> texts(system.guards.size());
   for (guard_id id = exact_count + 1; id < texts.size(); ++id)
-    texts[id] = " \"" + in_java_syntax(system.guards[id]) + '"';
+    texts[id] = " \"" + in_java_syntax(system, system.guards[id]) + '"';
   return texts;
 }
 
 void warn_of_extensions(const network& system, const job& host) {
   const auto beyond_plinguacore = [](const rule& each) {
-    return each.produced > each.consumed || (each.produced == 0 && each.delay > 0);
+    return magnitude(each.produced) > magnitude(each.consumed) || (each.produced == 0 && each.delay > 0);
   };
   if (std::ranges::any_of(system.rules, beyond_plinguacore)) {
     host.warn(
         "pLinguaCore refuses rules that produce more than they consume or that forget with a delay; "
         "spikemine reads them");
   }
+  if (system.inputs.size() > 1) host.warn("pLinguaCore refuses a second input; spikemine reads it");
+}
+
+void write_mode(const network& system, const std::vector<std::string>& labels, const text_sink& write) {
+  const auto number = static_cast<int>(system.mode);
+  if (system.mode == firing_mode::bounded) write(fmt::format("  @mboundall = {};\n", system.bound));
+  if (system.mode == firing_mode::locally_synchronous) {  // pLinguaCore needs the sets before the mode
+    std::string sets;
+    for (const std::vector<neuron_id>& set : system.local_sets) {
+      std::string members;
+      for (const neuron_id neuron : set) members += (members.empty() ? "" : ",") + labels[neuron];
+      sets += fmt::format("{}{{{}}}", sets.empty() ? "" : ", ", members);
+    }
+    write(fmt::format("  @mlocset = {{{}}};\n", sets));
+  }
+  if (is_asynchronous(system.mode)) write(fmt::format("  @masynch = {};\n", number));
+  if (is_sequential(system.mode))
+    write(fmt::format("  @mseq = {};\n", number - static_cast<int>(firing_mode::sequential) + 1));
 }
 
 void write_inputs(const network& system, const std::vector<std::string>& labels, const text_sink& write,
@@ -134,6 +185,7 @@ void write_plingua(const network& system, const text_sink& write, const job& hos
 
   write("@model<spiking_psystems>\n\ndef main()\n{\n");
   for (neuron_id i = 0; i < labels.size(); ++i) write(fmt::format("  @mu {} {};\n", i == 0 ? "=" : "+=", labels[i]));
+  write_mode(system, labels, write);
   write_inputs(system, labels, write, host);
   for (const neuron_id output : system.outputs) {
     write(fmt::format("  @mout {} {};\n", output == system.outputs[0] ? "=" : "+=", labels[output]));
@@ -142,14 +194,17 @@ void write_plingua(const network& system, const text_sink& write, const job& hos
     host.check_stop();
     const std::string& label = labels[neuron];
     std::string text;
-    if (system.initial[neuron] > 0) {
-      text += fmt::format("  @ms({}) = {};\n", label, plingua_spikes(system.initial[neuron]));
+    if (const signed_count count = signed_at(system.initial, system.initial_anti, neuron); count != 0) {
+      text += fmt::format("  @ms({}) = {};\n", label, plingua_spikes(count));
     }
     system.for_each_synapse(
         neuron, [&](synapse link) { text += fmt::format("  @marcs += ({},{});\n", label, labels[link.target]); });
     for (const rule& each : system.rules_of(neuron)) {
+      // Without a guard, pLinguaCore never finds two or more anti-spikes.
+      const bool spelt_out = each.guard == exact_count && each.consumed < -1;
+      const std::string guard = spelt_out ? fmt::format(" \"(_a){{{}}}\"", -each.consumed) : guards[each.guard];
       text += fmt::format("  [{} --> {}]'{}{}{};\n", plingua_spikes(each.consumed), plingua_spikes(each.produced),
-                          label, guards[each.guard], each.delay == 0 ? "" : fmt::format(" :: {}", each.delay));
+                          label, guard, each.delay == 0 ? "" : fmt::format(" :: {}", each.delay));
     }
     if (!text.empty()) write("\n" + text);
   }

@@ -9,8 +9,10 @@
 
 #include "core/json_string.hpp"
 #include "core/text.hpp"
+#include "snp/formats/websnapse.hpp"
 #include "snp/formats/write.hpp"
 #include "snp/model/guard.hpp"
+#include "snp/model/modes.hpp"
 
 namespace spikemine::snp {
 namespace {
@@ -29,6 +31,23 @@ std::string digits_of(const input& written) {
   return digits;
 }
 
+void check_standard(const network& system) {
+  if (system.has_anti_spikes()) throw input_error("WebSnapse cannot express anti-spikes; P-Lingua can");
+  if (system.mode == firing_mode::synchronous) return;
+  throw input_error(fmt::format("WebSnapse cannot express the {} mode; P-Lingua can", name_of(system.mode)));
+}
+
+void warn_of_reloaded(const network& system, const job& host) {
+  if (std::ranges::any_of(system.rules, [](const rule& each) { return each.produced == 0 && each.delay > 0; })) {
+    host.warn("WebSnapse Reloaded refuses a rule that forgets with a delay; spikemine reads it");
+  }
+  bool loops = false;
+  for (neuron_id neuron = 0; neuron < system.neuron_count(); ++neuron) {
+    system.for_each_synapse(neuron, [&](synapse link) { loops = loops || link.target == neuron; });
+  }
+  if (loops) host.warn("WebSnapse Reloaded ignores a synapse from a neuron to itself; spikemine does not");
+}
+
 /// WebSnapse's inputs and outputs are neurons of their own. Those that the system lacks come last, so that the others
 /// keep their numbers, and with them their random choices.
 class websnapse_writer {
@@ -44,6 +63,7 @@ class websnapse_writer {
     if (std::ranges::any_of(guards_, [](const auto& alternatives) { return alternatives.size() > 1; })) {
       host.warn("WebSnapse cannot express a union in a guard, so such a rule is written as one rule for each part");
     }
+    warn_of_reloaded(system, host);
     name_environment();
   }
 
@@ -91,7 +111,7 @@ class websnapse_writer {
     if (system_.is_environment(neuron)) {
       return write_node(system_.names[neuron], "output", "\"\"");
     }
-    std::string rules;
+    std::string rules = system_.rules_of(neuron).empty() ? json_string(no_rule_text) : "";
     for (const rule& each : system_.rules_of(neuron)) {
       const std::string produced = each.produced == 0 ? "0" : websnapse_spikes(each.produced);
       const std::string effect =
@@ -133,6 +153,7 @@ class websnapse_writer {
 }  // namespace
 
 void write_websnapse_json(const network& system, const text_sink& write, const job& host) {
+  check_standard(system);
   websnapse_writer(system, write, host).write();
 }
 

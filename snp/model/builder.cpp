@@ -36,9 +36,22 @@ constexpr std::uint64_t synapse_bytes = 28;
 std::uint64_t hash_of(std::span<const rule> rules) {
   std::uint64_t hash = 0;
   for (const rule& each : rules) {
-    hash = mix(hash ^ (std::uint64_t{each.guard} << 32 | each.consumed)) + (each.produced * 31 + each.delay);
+    hash =
+        mix(hash ^ (std::uint64_t{each.guard} << 32 | magnitude(each.consumed))) + (each.produced * 31U + each.delay);
   }
   return hash;
+}
+
+/// A guard over anti-spikes, as the same guard over spikes.
+std::string without_anti_marks(std::string_view text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == 'a' && (i == 0 || text[i - 1] != '_')) {
+      throw input_error(fmt::format("the guard {} has spikes and anti-spikes; write a rule for each", in_quotes(text)));
+    }
+    if (!text.substr(i).starts_with("_a")) plain += text[i];
+  }
+  return plain;
 }
 
 }  // namespace
@@ -46,6 +59,11 @@ std::uint64_t hash_of(std::span<const rule> rules) {
 spike_count checked_count(std::int64_t value, std::string_view what) {
   if (value >= 0 && value <= max_spikes) return value;
   throw input_error(fmt::format("{} is {}, but must be from 0 to {}", what, value, with_commas(max_spikes)));
+}
+
+signed_count checked_signed_count(std::int64_t value, std::string_view what) {
+  if (value >= -std::int64_t{max_spikes} && value <= max_spikes) return static_cast<signed_count>(value);
+  throw input_error(fmt::format("{} is {}, but the limit is {} of either kind", what, value, with_commas(max_spikes)));
 }
 
 void check_train_length(std::uint64_t steps) {
@@ -70,9 +88,10 @@ void network_builder::spend(std::uint64_t bytes, std::size_t count, const char* 
 guard_id network_builder::add_guard(std::string_view text, guard_syntax syntax) {
   const std::string key = static_cast<char>(syntax) + std::string(text);
   if (const auto known = guard_ids_.find(key); known != guard_ids_.end()) return known->second;
-  count_set counts = compile_guard(text, syntax);
+  const bool anti = syntax == guard_syntax::java && text.find("_a") != std::string_view::npos;
+  count_set counts = compile_guard(anti ? without_anti_marks(text) : std::string(text), syntax);
   spend(counts.runs_between(0, 0) * sizeof(count_set::run) + 2 * text.size(), system_.guards.size(), "guards");
-  system_.guards.push_back({std::move(counts), std::string(text), syntax});
+  system_.guards.push_back({std::move(counts), std::string(text), syntax, anti});
   return guard_ids_[key] = system_.guards.size() - 1;
 }
 
@@ -92,16 +111,23 @@ neuron_id network_builder::add_neuron(std::string name, spike_count spikes, std:
   spend(neuron_bytes + name.size(), system_.names.size(), "neurons");
   system_.names.push_back(std::move(name));
   system_.initial.push_back(spikes);
+  if (system_.has_anti_spikes()) system_.initial_anti.push_back(0);
   system_.list_of.push_back(rule_list);
   return system_.neuron_count() - 1;
 }
 
 void network_builder::add_rule(neuron_id neuron, rule added) {
   if (added.consumed == 0) throw input_error("a rule must consume at least one spike");
-  const count_set& counts = system_.guards[added.guard].counts;
-  if (!counts.empty() && counts.least() == added.consumed && !counts.has_member_from(added.consumed + 1)) {
+  const guard& asked = system_.guards[added.guard];
+  if (added.guard != exact_count && asked.anti != (added.consumed < 0)) {
+    throw input_error(fmt::format("the guard {} is over {}, so the rule must consume those", in_quotes(asked.text),
+                                  asked.anti ? "anti-spikes" : "spikes"));
+  }
+  const spike_count taken = magnitude(added.consumed);
+  if (!asked.counts.empty() && asked.counts.least() == taken && !asked.counts.has_member_from(taken + 1)) {
     added.guard = exact_count;
   }
+  if (added.consumed < 0 || added.produced < 0) system_.initial_anti.resize(system_.neuron_count());
   if (neuron >= loose_rules_.size()) loose_rules_.resize(system_.neuron_count());
   spend(rule_bytes - sizeof(rule), loose_rules_[neuron].size(), "rules");
   loose_rules_[neuron].push_back(added);
@@ -117,6 +143,13 @@ source_id network_builder::add_input(std::string name, std::vector<spike_count> 
 void network_builder::add_synapse(source_id source, neuron_id target, std::uint32_t weight) {
   spend(synapse_bytes, links_.size(), "synapses");
   if (weight > 0) links_.push_back({source, target, weight});
+}
+
+void network_builder::set_mode(firing_mode mode, std::uint32_t bound, std::vector<std::vector<neuron_id>> local_sets) {
+  system_.mode = mode;
+  system_.bound = bound;
+  system_.local_sets = std::move(local_sets);
+  for (std::vector<neuron_id>& set : system_.local_sets) sort_and_deduplicate(set);
 }
 
 void network_builder::finish_synapses() {
@@ -138,11 +171,13 @@ void network_builder::finish_synapses() {
     if (!std::ranges::is_sorted(own, {}, &synapse::target)) std::ranges::sort(own, {}, &synapse::target);
     starts[source] = system_.targets.size();
     for (const synapse& each : own) {
-      if (system_.targets.size() > starts[source] && system_.targets.back() == each.target) {
-        system_.weights.back() = checked_count(std::int64_t{system_.weights.back()} + each.weight, "a summed weight");
-      } else {
+      if (system_.targets.size() == starts[source] || system_.targets.back() != each.target) {
         system_.targets.push_back(each.target);
         system_.weights.push_back(each.weight);
+      } else if (on_repeat_) {
+        on_repeat_(system_.names.at(source), system_.names[each.target]);
+      } else {
+        system_.weights.back() = checked_count(std::int64_t{system_.weights.back()} + each.weight, "a summed weight");
       }
     }
   }

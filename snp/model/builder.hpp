@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,9 @@ void check_train_length(std::uint64_t steps);
 /// `value` as a count. Throws `input_error`, naming it as `what`, if it is negative or above `max_spikes`.
 spike_count checked_count(std::int64_t value, std::string_view what);
 
+/// The same for spikes or anti-spikes.
+signed_count checked_signed_count(std::int64_t value, std::string_view what);
+
 /// Collects the parts of a system in any order. Its `input_error`s do not say where; a reader adds that.
 class network_builder {
  public:
@@ -30,6 +34,7 @@ class network_builder {
   /// Throws `limit_error` now if that many more parts would not fit.
   void check_room(double neurons, double rules, double synapses) const;
 
+  /// In Java's syntax it may be over `_a`, the anti-spike, in place of `a`.
   guard_id add_guard(std::string_view text, guard_syntax syntax);
 
   /// A list of rules to give to many neurons.
@@ -37,7 +42,8 @@ class network_builder {
 
   neuron_id add_neuron(std::string name, spike_count spikes = 0, std::uint32_t rule_list = 0);
   std::span<const std::string> names() const { return system_.names; }
-  spike_count& spikes_of(neuron_id neuron) { return system_.initial[neuron]; }
+  signed_count count_of(neuron_id neuron) const { return signed_at(system_.initial, system_.initial_anti, neuron); }
+  void set_count(neuron_id neuron, signed_count count) { set_initial_count(system_, neuron, count); }
 
   /// For a neuron that was given no list.
   void add_rule(neuron_id neuron, rule added);
@@ -47,6 +53,12 @@ class network_builder {
 
   /// Synapses between the same pair add up.
   void add_synapse(source_id source, neuron_id target, std::uint32_t weight = 1);
+
+  /// Has synapses between the same pair be one instead. `finish` tells `on_repeat` the names of each such pair.
+  using repeat_handler = std::function<void(std::string_view source, std::string_view target)>;
+  void merge_repeated_synapses(repeat_handler on_repeat) { on_repeat_ = std::move(on_repeat); }
+
+  void set_mode(firing_mode mode, std::uint32_t bound, std::vector<std::vector<neuron_id>> local_sets);
 
   void add_output(neuron_id neuron) { outputs_.push_back(neuron); }
 
@@ -69,6 +81,7 @@ class network_builder {
   std::vector<std::vector<rule>> loose_rules_;
   std::vector<link> links_;
   std::vector<neuron_id> outputs_;
+  repeat_handler on_repeat_;
 };
 
 }  // namespace spikemine::snp

@@ -48,7 +48,7 @@ class guard_parser {
 
   [[noreturn]] void unexpected() const {
     if (rest_.starts_with("\\overline") || rest_.starts_with("\\bar") || rest_.starts_with("_a")) {
-      throw input_error("anti-spikes are not supported");
+      throw input_error("anti-spikes are read only from P-Lingua");
     }
     throw input_error(rest_.empty() ? "it ends too soon" : "it cannot be read from " + in_quotes(rest_));
   }

@@ -15,7 +15,7 @@ void check_size(const network& system, const job& host) {
   std::uint64_t entries = 0;
   for (neuron_id neuron = 0; neuron < system.neuron_count(); ++neuron) {
     const std::uint32_t synapses = system.synapse_starts[neuron + 1] - system.synapse_starts[neuron];
-    for (const rule& each : system.rules_of(neuron)) entries += 1 + (each.produced > 0 ? synapses : 0);
+    for (const rule& each : system.rules_of(neuron)) entries += 1 + (each.produced != 0 ? synapses : 0);
   }
   if (entries > host.memory_budget() / 32) {
     throw limit_error(fmt::format("the matrix has {} entries, too many for the memory budget of {}",
@@ -32,14 +32,14 @@ void add_row(transition_matrix& matrix, const network& system, neuron_id neuron,
   };
   const auto sent = [&](synapse link) { return std::int64_t{used.produced} * link.weight; };
   std::int64_t own = -std::int64_t{used.consumed};
-  if (used.produced > 0) {
+  if (used.produced != 0) {
     system.for_each_synapse(neuron, [&](synapse link) {
       if (link.target < neuron) add(link.target, sent(link));
       if (link.target == neuron) own += sent(link);
     });
   }
   add(neuron, own);
-  if (used.produced > 0) {
+  if (used.produced != 0) {
     system.for_each_synapse(neuron, [&](synapse link) {
       if (link.target > neuron) add(link.target, sent(link));
     });

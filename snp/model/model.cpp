@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include <spikemine/error.hpp>
@@ -9,43 +8,18 @@
 
 #include "core/text.hpp"
 #include "snp/model/builder.hpp"
+#include "snp/model/modes.hpp"
 #include "snp/model/network.hpp"
+#include "snp/model/state_text.hpp"
 
 namespace spikemine::snp {
 namespace {
 
-/// Takes the pieces of a state's text from its front.
-class state_reader {
- public:
-  explicit state_reader(std::string_view text) : whole_(text), rest_(trim(text)) {}
-
-  bool accept(char symbol) {
-    if (!rest_.starts_with(symbol)) return false;
-    rest_ = trim(rest_.substr(1));
-    return true;
-  }
-
-  /// A number, and then `closing` if there is one.
-  std::uint32_t number(char closing = 0) {
-    std::uint32_t value = 0;
-    const auto [end, failure] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    rest_ = trim(rest_.substr(end - rest_.data()));
-    if (failure != std::errc{} || (closing != 0 && !accept(closing))) malformed();
-    return value;
-  }
-
-  void finish() const {
-    if (!rest_.empty()) malformed();
-  }
-
- private:
-  [[noreturn]] void malformed() const {
-    throw input_error(fmt::format("{} is not a state; write the counts in neuron order, as 2,1,1", in_quotes(whole_)));
-  }
-
-  std::string_view whole_;
-  std::string_view rest_;
-};
+neuron_id neuron_with_count(const network& system, std::string_view name) {
+  const neuron_id found = find_neuron(system, name);
+  if (system.is_environment(found)) throw input_error(in_quotes(name) + " is an output, and holds no spikes");
+  return found;
+}
 
 /// A new input with one synapse of weight 1.
 void add_input(network& system, neuron_id target) {
@@ -69,6 +43,8 @@ model& model::operator=(model other) noexcept {
 
 std::span<const std::string> model::neuron_names() const { return network_->names; }
 std::span<const spike_count> model::initial_spikes() const { return network_->initial; }
+std::span<const spike_count> model::initial_anti_spikes() const { return network_->initial_anti; }
+firing_mode model::mode() const { return network_->mode; }
 std::span<const neuron_id> model::outputs() const { return network_->outputs; }
 bool model::is_environment(neuron_id neuron) const { return network_->is_environment(neuron); }
 rule_number model::rule_count() const { return first_rule_numbers(*network_).back() - 1; }
@@ -85,47 +61,41 @@ std::vector<std::string> model::describe_rules(std::span<const rule_number> rule
   return texts;
 }
 
-std::string model::describe_state(const state& current) const {
-  std::string text;
-  auto closed = current.closed.begin();
-  for (neuron_id neuron = 0; neuron < current.spikes.size(); ++neuron) {
-    if (is_environment(neuron)) continue;
-    if (!text.empty()) text += ',';
-    text += std::to_string(current.spikes[neuron]);
-    if (closed == current.closed.end() || closed->neuron != neuron) continue;
-    text += fmt::format("[{}:{}]", closed->steps_left, closed->pending);
-    ++closed;
-  }
-  if (current.input_position < network_->input_length()) text += fmt::format("@{}", current.input_position);
-  return text;
-}
-
-state model::parse_state(std::string_view text) const {
-  state_reader reader(text);
-  state parsed{.spikes = std::vector<spike_count>(network_->neuron_count()),
-               .input_position = network_->input_length()};
-  const bool bracketed = reader.accept('(');
-  bool first = true;
-  for (neuron_id neuron = 0; neuron < parsed.spikes.size(); ++neuron) {
-    if (is_environment(neuron)) continue;
-    if (!std::exchange(first, false) && !reader.accept(',')) {
-      throw input_error(
-          fmt::format("the state {} has no count for neuron {}", in_quotes(text), in_quotes(network_->names[neuron])));
-    }
-    parsed.spikes[neuron] = reader.number();
-    if (reader.accept('[')) parsed.closed.push_back({neuron, reader.number(':'), reader.number(']')});
-  }
-  if (reader.accept(',')) throw input_error(fmt::format("the state {} has more counts than neurons", in_quotes(text)));
-  if (reader.accept('@')) parsed.input_position = std::min(parsed.input_position, reader.number());
-  if (bracketed) reader.accept(')');
-  reader.finish();
-  return parsed;
-}
+std::string model::describe_state(const state& current) const { return state_text(*network_, current); }
+state model::parse_state(std::string_view text) const { return parse_state_text(*network_, text); }
 
 void model::set_spikes(std::string_view neuron, spike_count spikes) {
-  const neuron_id found = find_neuron(*network_, neuron);
-  if (is_environment(found)) throw input_error(in_quotes(neuron) + " is an output, and holds no spikes");
-  network_->initial[found] = checked_count(spikes, "a count of spikes");
+  const neuron_id found = neuron_with_count(*network_, neuron);
+  set_initial_count(*network_, found, static_cast<signed_count>(checked_count(spikes, "a count of spikes")));
+}
+
+void model::set_anti_spikes(std::string_view neuron, spike_count anti_spikes) {
+  const neuron_id found = neuron_with_count(*network_, neuron);
+  if (!network_->has_anti_spikes()) throw input_error("the count is negative, but the system has no anti-spikes");
+  set_initial_count(*network_, found, -static_cast<signed_count>(checked_count(anti_spikes, "a count of anti-spikes")));
+}
+
+void model::set_mode(firing_mode chosen, std::optional<std::uint32_t> bound,
+                     std::span<const std::vector<std::string>> sets) {
+  const bool bounded = chosen == firing_mode::bounded;
+  const bool local = chosen == firing_mode::locally_synchronous;
+  if (bound && !bounded) throw input_error("only the bounded mode takes a bound, and this is " + name_of(chosen));
+  if (!sets.empty() && !local) {
+    throw input_error("only the locally-synchronous mode takes sets of neurons, and this is " + name_of(chosen));
+  }
+  const std::uint32_t steps = checked_count(bound.value_or(network_->bound), "the bound");
+  if (bounded && steps < 2) throw input_error("the bounded mode needs a bound of 2 steps or more; give --bound");
+  if (local && sets.empty() && network_->local_sets.empty()) {
+    throw input_error("the locally-synchronous mode needs sets of neurons; give each with --local-set");
+  }
+  std::vector<std::vector<neuron_id>> found(sets.size());
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    for (const std::string& name : sets[i]) found[i].push_back(find_neuron(*network_, name));
+    sort_and_deduplicate(found[i]);
+  }
+  network_->mode = chosen;
+  network_->bound = steps;
+  if (!found.empty()) network_->local_sets = std::move(found);
 }
 
 void model::set_input(std::string_view name, std::vector<spike_count> train) {

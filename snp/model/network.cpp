@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include <spikemine/error.hpp>
 
@@ -11,14 +12,17 @@
 namespace spikemine::snp {
 namespace {
 
+std::string spikes_text(signed_count count) {
+  const char* letter = count < 0 ? "_a" : "a";
+  return magnitude(count) == 1 ? letter : fmt::format("{}^{}", letter, magnitude(count));
+}
+
+}  // namespace
+
 void sort_and_deduplicate(std::vector<neuron_id>& neurons) {
   std::ranges::sort(neurons);
   neurons.erase(std::ranges::unique(neurons).begin(), neurons.end());
 }
-
-std::string spikes_text(spike_count count) { return count == 1 ? "a" : fmt::format("a^{}", count); }
-
-}  // namespace
 
 bool network::is_environment(neuron_id neuron) const { return std::ranges::binary_search(environment, neuron); }
 
@@ -28,6 +32,30 @@ std::uint32_t network::input_length() const {
   std::size_t longest = 0;
   for (const input& each : inputs) longest = std::max(longest, each.train.size());
   return longest;
+}
+
+std::vector<spike_count> take_anti_spikes(std::span<spike_count> counts) {
+  std::vector<spike_count> anti(counts.size());
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > max_spikes) anti[i] = -std::exchange(counts[i], 0);
+  }
+  return anti;
+}
+
+std::vector<spike_count> initial_counts(const network& system) {
+  std::vector<spike_count> counts = system.initial;
+  for (std::size_t i = 0; i < system.initial_anti.size(); ++i) counts[i] -= system.initial_anti[i];
+  return counts;
+}
+
+state initial_state(const network& system) { return {.spikes = system.initial, .anti_spikes = system.initial_anti}; }
+
+void set_initial_count(network& system, neuron_id neuron, signed_count count) {
+  if (count < 0 || system.has_anti_spikes()) {
+    system.initial_anti.resize(system.neuron_count());
+    system.initial_anti[neuron] = std::max(-count, 0);
+  }
+  system.initial[neuron] = std::max(count, 0);
 }
 
 neuron_id find_neuron(const network& system, std::string_view name) {
@@ -48,7 +76,7 @@ void add_outputs(network& system, std::span<const neuron_id> neurons) {
     system.outputs.push_back(neuron);
     if (!system.rules_of(neuron).empty()) continue;
     system.environment.push_back(neuron);
-    system.initial[neuron] = 0;
+    set_initial_count(system, neuron, 0);
   }
   sort_and_deduplicate(system.outputs);
   sort_and_deduplicate(system.environment);
@@ -57,7 +85,7 @@ void add_outputs(network& system, std::span<const neuron_id> neurons) {
 std::vector<spike_count> largest_emissions(const network& system) {
   std::vector<spike_count> by_list(system.list_count());
   for (std::uint32_t list = 0; list < by_list.size(); ++list) {
-    for (const rule& each : system.rule_list(list)) by_list[list] = std::max(by_list[list], each.produced);
+    for (const rule& each : system.rule_list(list)) by_list[list] = std::max(by_list[list], magnitude(each.produced));
   }
   std::vector<spike_count> largest;
   largest.reserve(system.source_count());
@@ -66,7 +94,7 @@ std::vector<spike_count> largest_emissions(const network& system) {
   return largest;
 }
 
-void check_inflow(const network& system) {
+std::vector<spike_count> largest_inflows(const network& system) {
   const std::vector<spike_count> largest = largest_emissions(system);
   std::vector<spike_count> inflow(system.neuron_count());
   for (source_id source = 0; source < largest.size(); ++source) {
@@ -79,7 +107,10 @@ void check_inflow(const network& system) {
       inflow[link.target] = total;
     });
   }
+  return inflow;
 }
+
+void check_inflow(const network& system) { largest_inflows(system); }
 
 std::vector<std::uint32_t> signals_for(const network& system, std::span<const neuron_id> watched) {
   std::vector<std::uint32_t> signals(system.source_count());
@@ -93,6 +124,20 @@ std::vector<std::uint32_t> signals_for(const network& system, std::span<const ne
     }
   }
   return signals;
+}
+
+std::vector<std::uint32_t> train_weights(const network& system, neuron_id watched) {
+  std::vector<std::uint32_t> weights(system.source_count());
+  if (!system.rules_of(watched).empty()) {
+    weights[watched] = 1;
+    return weights;
+  }
+  for (source_id source = 0; source < weights.size(); ++source) {
+    system.for_each_synapse(source, [&](synapse link) {
+      if (link.target == watched) weights[source] = link.weight;
+    });
+  }
+  return weights;
 }
 
 std::vector<rule_number> first_rule_numbers(const network& system) {

@@ -8,9 +8,9 @@
 
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "snp/model/walk.hpp"
 #include "snp/run/ensemble_runner.hpp"
 #include "snp/run/simulation.hpp"
+#include "snp/run/trace.hpp"
 
 namespace spikemine::snp {
 namespace {
@@ -25,24 +25,6 @@ void check_steps(const run_options& options) {
   if (options.steps > max_steps) throw input_error(fmt::format("a run has at most {} steps", with_commas(max_steps)));
 }
 
-computation trace_of(const network& system, const run_options& options, std::uint32_t steps, const job& host) {
-  // With room to show each step's state and spiking vector as text.
-  const std::uint64_t bytes_per_step = 64ULL * system.neuron_count() + 8 * first_rule_numbers(system).back() + 512;
-  if (steps > host.memory_budget() / bytes_per_step) {
-    throw limit_error(fmt::format("a trace of {} does not fit in memory; lower --steps", counted(steps, "step")));
-  }
-  const random_chooser choose(options.seed, 0);
-  walk path(system);
-  computation trace{.states = {path.current()}};
-  for (std::uint32_t step = 1; step <= steps; ++step) {
-    host.check_stop();
-    path.apply(trace.rules.emplace_back(
-        path.choose([&](neuron_id neuron, std::uint32_t choices) { return choose(step, neuron, choices); })));
-    trace.states.push_back(path.current());
-  }
-  return trace;
-}
-
 /// Makes the runs of an ensemble, and adds them up.
 class ensemble {
  public:
@@ -54,34 +36,38 @@ class ensemble {
         memory_(device),
         placed_(place(system, tables, memory_)),
         result_{.total_spikes = std::vector<std::uint64_t>(system.neuron_count())} {
+    result_.total_anti_spikes.resize(system.initial_anti.size());
     if (system.neuron_count() > largest_small_system) return;
-    const std::uint32_t* signals = memory_.adopt(signals_for(system, system.outputs));
-    runner_ = device.make_ensemble_runner({placed_, signals, options.seed, options.steps});
+    const std::uint32_t* weights =
+        memory_.adopt(system.outputs.empty() ? std::vector<std::uint32_t>(system.source_count())
+                                             : train_weights(system, system.outputs[0]));
+    runner_ = device.make_ensemble_runner({placed_, weights, options.seed, options.steps});
   }
 
   /// Makes some of the runs from `first` on, and says how many.
   std::uint32_t add_runs(std::uint32_t first, std::uint32_t most) {
     if (!runner_) {
-      add(run_alone(first));
+      add_alone(first);
       return 1;
     }
     const stopwatch watch;
     std::vector<run_summary> summaries = runner_->run(first, std::min(most, runner_->batch_size()));
     result_.stepping_seconds += watch.seconds();
-    for (std::uint32_t i = 0; i < summaries.size(); ++i) {
-      if (summaries[i].overflowed) throw_overflow_of(first + i);
-      count(summaries[i].number, summaries[i].halted);
-    }
+    for (std::uint32_t i = 0; i < summaries.size(); ++i) count(summaries[i], first + i);
     return summaries.size();
   }
 
   ensemble_result finish() {
     if (runner_) {
-      result_.total_spikes = runner_->totals();
-      result_.lost_spikes = result_.total_spikes.back();
-      result_.total_spikes.pop_back();
-      for (const neuron_id neuron : system_.environment) result_.total_spikes[neuron] = 0;
+      const std::vector<std::uint64_t> totals = runner_->totals();
+      result_.lost_spikes = totals.back();
+      for (neuron_id neuron = 0; neuron < system_.neuron_count(); ++neuron) {
+        if (system_.is_environment(neuron)) continue;
+        result_.total_spikes[neuron] = totals[neuron];
+        if (system_.has_anti_spikes()) result_.total_anti_spikes[neuron] = totals[system_.neuron_count() + neuron];
+      }
     }
+    if (system_.outputs.empty()) result_.numbers.clear();
     return std::move(result_);
   }
 
@@ -98,18 +84,21 @@ class ensemble {
     throw limit_error(fmt::format("an output's total would overflow: it is over {}", with_commas(max_spikes)));
   }
 
-  void count(std::uint32_t number, bool halted) {
-    if (number > 0) ++result_.numbers[number];
-    result_.halted += halted ? 1 : 0;
+  void count(const run_summary& one, std::uint32_t run) {
+    if (one.overflowed) throw_overflow_of(run);
+    if (one.has_number) ++result_.numbers[one.number];
+    result_.halted += one.halted ? 1 : 0;
   }
 
-  void add(const run_result& one) {
-    std::vector<std::uint32_t> spike_steps;
-    for (std::uint32_t step = 0; !one.outputs.empty() && step < one.steps && spike_steps.size() < 2; ++step) {
-      if (one.outputs[0][step] > 0) spike_steps.push_back(step);
+  void add_alone(std::uint32_t run) {
+    const run_result one = run_alone(run);
+    number_reader output(is_asynchronous(system_.mode));
+    for (std::uint32_t step = 0; !one.outputs.empty() && step < one.steps; ++step) {
+      output.see(step + 1, static_cast<signed_count>(one.outputs[0][step]));
     }
-    count(spike_steps.size() == 2 ? spike_steps[1] - spike_steps[0] : 0, one.halted);
+    count(output.summary(one.halted, false), run);
     std::ranges::transform(result_.total_spikes, one.spikes, result_.total_spikes.begin(), std::plus{});
+    std::ranges::transform(result_.total_anti_spikes, one.anti_spikes, result_.total_anti_spikes.begin(), std::plus{});
     result_.lost_spikes += one.lost_spikes;
     result_.stepping_seconds += one.stepping_seconds;
   }
@@ -145,7 +134,7 @@ run_result run_once(const network& system, const run_options& options, const wor
                     in_quotes(system.names[static_cast<neuron_id>(totals.first_loss)]), totals.first_loss >> 32));
   }
   run_result result = running.finish();
-  if (options.trace) result.trace = trace_of(system, options, result.steps, site.host);
+  if (options.trace) result.trace = trace_of(system, options.seed, result.steps, site.host);
   return result;
 }
 

@@ -102,7 +102,9 @@ run_result simulation::finish() {
     // What a neuron receives in one step is seen by its visit in the next.
     std::vector<spike_count>& train = result_.outputs[i];
     train.erase(system_.is_environment(system_.outputs[i]) ? train.begin() : train.end() - 1);
+    if (system_.has_anti_spikes()) result_.anti_outputs.push_back(take_anti_spikes(train));
   }
+  if (system_.has_anti_spikes()) result_.anti_spikes = take_anti_spikes(result_.spikes);
   if (options_.firings) {
     std::vector<channel> channels;
     channels.reserve(system_.neuron_count());

@@ -32,6 +32,7 @@ struct alignas(64) partition {
   /// By the parity of the step in which they were posted, and by the partition that they are for.
   std::array<std::vector<mailbox>, 2> outgoing;
   std::uint32_t active_sources = 0;
+  std::uint64_t highest_rank = 0;
   run_totals totals;
 
   void wake(source_id source) { to_visit[(source - first) / 64] |= std::uint64_t{1} << (source % 64); }
@@ -59,9 +60,15 @@ class cpu_stepper final : public stepper {
   run_totals advance(std::uint32_t first_step, std::uint32_t steps) override {
     for (std::uint32_t row = 0; row < steps; ++row) {
       const std::uint32_t step = first_step + row;
+      const bool has_ballot = run_.system.mode.has_ballot();
+      const step_place when{step, row, has_ballot ? hold_ballot(step) : 0};
       on_every_partition([&](std::uint32_t index) {
-        receive(index, step - 1);
-        visit_awake(partitions_[index], step, row);
+        if (!has_ballot) receive(index, step - 1);
+        if (run_.system.general) {
+          visit_awake<true>(partitions_[index], when);
+        } else {
+          visit_awake<false>(partitions_[index], when);
+        }
       });
       if (std::ranges::none_of(partitions_, &partition::active_sources)) break;
       last_active_step_ = step;
@@ -108,9 +115,39 @@ class cpu_stepper final : public stepper {
     }
   }
 
-  void visit_awake(partition& own, std::uint32_t step, std::uint32_t row) const {
+  /// Receives the changes of the step before, and gives the highest rank.
+  std::uint64_t hold_ballot(std::uint32_t step) {
+    const mode_view& mode = run_.system.mode;
+    on_every_partition([&](std::uint32_t index) {
+      receive(index, step - 1);
+      if (is_sequential(mode.kind)) rank_awake(partitions_[index], step);
+    });
+    if (is_sequential(mode.kind)) {
+      return std::ranges::max_element(partitions_, {}, &partition::highest_rank)->highest_rank;
+    }
+    on_every_partition([&](std::uint32_t index) {
+      const std::size_t share = divide_up(mode.group_count, partitions_.size());
+      const std::size_t end = std::min<std::size_t>((index + 1) * share, mode.group_count);
+      for (std::size_t group = index * share; group < end; ++group) run_.poll(group, step, [](neuron_id) { return 0; });
+    });
+    return 0;
+  }
+
+  /// In such a mode, no neuron that can fire sleeps.
+  void rank_awake(partition& own, std::uint32_t step) const {
+    own.highest_rank = 0;
+    for (std::size_t word = 0; word < own.to_visit.size(); ++word) {
+      for (std::uint64_t bits = own.to_visit[word]; bits != 0; bits &= bits - 1) {
+        const source_id source = own.first + word * 64 + std::countr_zero(bits);
+        own.highest_rank = std::max(own.highest_rank, run_.rank(source, step, 0));
+      }
+    }
+  }
+
+  template <bool General>
+  void visit_awake(partition& own, step_place when) const {
     const run_view run = run_;  // a local copy need not be read again after each store of a byte
-    std::vector<mailbox>& outgoing = own.outgoing[step % 2];
+    std::vector<mailbox>& outgoing = own.outgoing[when.step % 2];
     for (mailbox& box : outgoing) {
       if (!box.messages.empty()) box.messages.clear();
     }
@@ -118,12 +155,12 @@ class cpu_stepper final : public stepper {
       for (std::uint64_t bits = std::exchange(own.to_visit[word], 0); bits != 0; bits &= bits - 1) {
         const source_id source = own.first + word * 64 + std::countr_zero(bits);
         const std::uint8_t before = run.statuses[source];
-        const visit_result visited = run.visit(source, step, row, before, 0);
+        const visit_result visited = run.visit<General>(source, when, before, 0);
         run.statuses[source] = visited.status;
         own.active_sources += (visited.status & active) / active - (before & active) / active;
         if ((visited.status & awake) != 0) own.wake(source);
         if (visited.change != 0) post(outgoing, source, visited.change);
-        if (visited.lost > 0 || visited.overflowed) note_trouble(own.totals, visited, step, source);
+        if (visited.lost > 0 || visited.overflowed) note_trouble(own.totals, visited, when.step, source);
       }
     }
   }

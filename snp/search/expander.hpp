@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "snp/search/packed.hpp"
+#include "snp/search/packed_step.hpp"
 
 namespace spikemine::snp {
 
@@ -148,12 +148,20 @@ struct search_view {
   std::uint32_t* marks;
 
   /// Leaves the number of a parent's successors in `offsets`, lists it if it is a goal, and says whether it halts.
-  template <class Atomics>
+  template <class Atomics, bool General>
   HOST_DEVICE bool survey(window parents, std::uint32_t parent, bool list_goals) const {
     const word* state = store.state(parents.first_state + parent);
-    const state_survey seen = system.survey(state, [&](std::uint64_t place) {
-      if (marks != nullptr && Atomics::peek(marks[place]) == 0) Atomics::store(marks[place], 1U);
-    });
+    const state_survey seen = system.survey<General>(state, [&](std::uint64_t place) { mark<Atomics>(place); });
+    return note_survey<Atomics>(parent, state, seen, list_goals);
+  }
+
+  template <class Atomics>
+  HOST_DEVICE void mark(std::uint64_t place) const {
+    if (marks != nullptr && Atomics::peek(marks[place]) == 0) Atomics::store(marks[place], 1U);
+  }
+
+  template <class Atomics>
+  HOST_DEVICE bool note_survey(std::uint32_t parent, const word* state, state_survey seen, bool list_goals) const {
     offsets[parent] = seen.successors;
     if (list_goals && system.is_goal(state, seen.halting)) list<Atomics>(parent, 0);
     return seen.halting;
@@ -166,14 +174,18 @@ struct search_view {
     return {first_parent, last_parent, first, offsets[last_parent]};
   }
 
-  template <class Atomics>
+  template <class Atomics, bool General>
   HOST_DEVICE void make_successor(window parents, std::uint32_t parent, std::uint64_t successor,
                                   strided<word> next) const {
     const word* state = store.state(parents.first_state + parent);
-    system.make_successor(state, successor - offsets[parent], next, [&](std::uint32_t index, word bits) {
-      Atomics::set_bits(carries[index], bits);
-      Atomics::store(totals->overflowed, std::uint64_t{1});
-    });
+    snp::make_successor<General>(system, state, successor - offsets[parent], next,
+                                 [&](std::uint32_t index, word bits) { note_carries<Atomics>(index, bits); });
+  }
+
+  template <class Atomics>
+  HOST_DEVICE void note_carries(std::uint32_t index, word bits) const {
+    Atomics::set_bits(carries[index], bits);
+    Atomics::store(totals->overflowed, std::uint64_t{1});
   }
 
   /// Lists a successor that was just made, if it is `target`.

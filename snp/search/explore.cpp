@@ -14,16 +14,13 @@
 namespace spikemine::snp {
 namespace {
 
-/// The rules of successor number `choice` of the walk's state.
-std::vector<rule_number> rules_of_choice(const walk& path, std::uint64_t choice) {
-  return path.choose([&](neuron_id, std::uint32_t choices) { return take_digit(choice, choices); });
-}
-
-computation follow(const network& system, std::span<const arrival> steps) {
-  walk path(system);
+/// The walk checks each step.
+computation follow(const search& explored, std::span<const arrival> steps, job& host) {
+  const host_system packed(explored.layout(), host);
+  walk path(explored.layout().system());
   computation followed{.states = {path.current()}};
   for (const arrival& step : steps) {
-    path.apply(followed.rules.emplace_back(rules_of_choice(path, step.choice)));
+    path.apply(followed.rules.emplace_back(packed.rules_of(step.from.data(), step.choice)));
     followed.states.push_back(path.current());
   }
   return followed;
@@ -35,7 +32,7 @@ bool may_have_cycle(const search& explored) { return explored.edges() >= explore
 /// Drives one search to its end, and draws the answers from it.
 class exploration {
  public:
-  exploration(const network& system, search& explored, job& host) : system_(system), search_(explored), host_(host) {}
+  exploration(search& explored, job& host) : search_(explored), host_(host) {}
 
   void visit_all() {
     while (search_.next_level()) {
@@ -62,7 +59,7 @@ class exploration {
       steps[level] = search_.arrivals(level, goal).at(0);
     }
     result_.answer = verdict::found;
-    result_.witness = follow(system_, steps);
+    result_.witness = follow(search_, steps, host_);
   }
 
   /// Looks for a cycle each time that the states have doubled, since an infinite search may have one early.
@@ -84,11 +81,11 @@ class exploration {
 
   void find_predecessors(const state& target) {
     const std::optional<packed_state> packed = search_.layout().pack(target);
-    walk path(system_);
+    const host_system system(search_.layout(), host_);
     for (std::uint32_t level = 0; packed && search_.level_starts()[level] < search_.expanded_states(); ++level) {
       for (const arrival& each : search_.arrivals(level, *packed)) {
-        path.jump_to(search_.layout().unpack(each.from.data()));
-        result_.predecessors.push_back({path.current(), level, rules_of_choice(path, each.choice)});
+        const word* from = each.from.data();
+        result_.predecessors.push_back({search_.layout().unpack(from), level, system.rules_of(from, each.choice)});
       }
     }
   }
@@ -103,10 +100,10 @@ class exploration {
       options.on_state(search_.layout().unpack(graph.state(i)), graph.level(i), graph.halts(i));
       host_.check_stop();
     }
-    walk path(system_);
+    const host_system system(search_.layout(), host_);
     for (std::uint32_t i = 0; options.on_edge && i < graph.size(); ++i) {
-      path.jump_to(search_.layout().unpack(graph.state(i)));
-      for (const auto& edge : graph.edges_from(i)) options.on_edge(i, edge.to, rules_of_choice(path, edge.choice));
+      for (const auto& edge : graph.edges_from(i))
+        options.on_edge(i, edge.to, system.rules_of(graph.state(i), edge.choice));
       host_.check_stop();
     }
   }
@@ -133,14 +130,13 @@ class exploration {
       const std::size_t cycle_start = steps.size();
       for (const arrival& step : graph.path(entry, entry)) steps.push_back(step);
       result_.answer = verdict::found;
-      result_.witness = follow(system_, steps);
+      result_.witness = follow(search_, steps, host_);
       result_.witness.cycle_start = cycle_start;
       return true;
     }
     return false;
   }
 
-  const network& system_;
   search& search_;
   job& host_;
   explore_result result_;
@@ -151,12 +147,15 @@ class exploration {
 explore_result explore_states(const network& system, const explore_options& options, const work_site& site) {
   const question asked = options.find ? parse_question(*options.find, system) : question{};
   if (options.predecessors_of && options.find) throw input_error("ask for a witness or for predecessors, not for both");
-  if (options.predecessors_of && options.predecessors_of->spikes.size() != system.neuron_count()) {
+  std::optional<state> target = options.predecessors_of;
+  if (target && target->anti_spikes.empty()) target->anti_spikes.resize(system.initial_anti.size());
+  if (target &&
+      (target->spikes.size() != system.neuron_count() || target->anti_spikes.size() != system.initial_anti.size())) {
     throw input_error("the state does not have a count for each neuron");
   }
   explore_result result;
   search::run(system, asked, options.bounds, site, [&](search& explored) {
-    exploration answers(system, explored, site.host);
+    exploration answers(explored, site.host);
     if (asked.empty()) {
       answers.visit_all();
     } else if (asked.nonhalting) {
@@ -164,7 +163,7 @@ explore_result explore_states(const network& system, const explore_options& opti
     } else {
       answers.find_goal();
     }
-    if (options.predecessors_of) answers.find_predecessors(*options.predecessors_of);
+    if (target) answers.find_predecessors(*target);
     if (options.on_state || options.on_edge) answers.report_graph(options);
     result = answers.finish();
   });
@@ -172,16 +171,23 @@ explore_result explore_states(const network& system, const explore_options& opti
 }
 
 numbers_result find_numbers(const network& system, const numbers_options& options, const work_site& site) {
+  const bool counts_spikes = is_asynchronous(system.mode);
+  if (counts_spikes && options.exactly_two) {
+    throw input_error(
+        "an asynchronous system's number is the count of its output's spikes, so --exactly-two has no use");
+  }
+  const std::uint64_t all_numbers = std::uint64_t{options.up_to} + (counts_spikes ? 1 : 0);  // a count may be 0
   // To know that no third spike comes, a computation must be followed until it halts or goes round a cycle.
-  const bool follows_on = options.require_halting || options.exactly_two;
+  const bool follows_on = counts_spikes || options.require_halting || options.exactly_two;
   const std::uint32_t last_spike = options.exactly_two ? 3 : follows_on ? 0 : 2;
-  const question asked{.halting = follows_on, .timer = spike_timer{sole_output(system), options.up_to, last_spike}};
+  const question asked{.halting = follows_on,
+                       .number = number_question{sole_output(system), options.up_to, last_spike}};
   numbers_result result;
   search::run(system, asked, options.bounds, site, [&](search& explored) {
     std::set<std::uint32_t> numbers;
     const auto add_number = [&](const word* goal) {
-      numbers.insert(explored.layout().distance(goal));
-      return numbers.size() == options.up_to;
+      numbers.insert(explored.layout().number(goal));
+      return numbers.size() == all_numbers;
     };
     while (explored.next_level(add_number)) {
     }
@@ -196,7 +202,7 @@ numbers_result find_numbers(const network& system, const numbers_options& option
         end = search_end::memory;
       }
     }
-    if (numbers.size() == options.up_to) end = search_end::complete;
+    if (numbers.size() == all_numbers) end = search_end::complete;
     result = {{numbers.begin(), numbers.end()}, end, explored.states()};
   });
   return result;

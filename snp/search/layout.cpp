@@ -14,7 +14,6 @@ namespace spikemine::snp {
 namespace {
 
 constexpr std::uint32_t word_bits = 63;
-constexpr std::uint32_t most_count_bits = std::bit_width(max_spikes);
 
 std::uint32_t bits_of(const packed_source& neuron) {
   return neuron.count_bits + neuron.timer_bits + neuron.pending_bits;
@@ -22,22 +21,22 @@ std::uint32_t bits_of(const packed_source& neuron) {
 
 field count_field(const packed_source& neuron) { return {neuron.index, neuron.shift, neuron.count_bits}; }
 
-/// A neuron with this table, and with room for its delays.
-packed_source shape_for(std::span<const rule> rules, const rule_table& table) {
+/// A neuron with this table, and with room for its delays and its longest wait.
+packed_source shape_for(std::span<const rule> rules, const rule_table& table, std::uint32_t longest_wait) {
   std::uint32_t longest = 0;
-  spike_count least = max_spikes;
-  spike_count most = 0;
+  std::int64_t least = 0;
+  std::int64_t most = 0;
   for (const rule& each : rules) {
     if (each.delay == 0) continue;
+    if (longest == 0 || each.produced < least) least = each.produced;
+    if (longest == 0 || each.produced > most) most = each.produced;
     longest = std::max(longest, each.delay);
-    least = std::min(least, each.produced);
-    most = std::max(most, each.produced);
   }
-  if (longest == 0) return {.table = table};
+  const std::uint64_t top = std::max<std::uint64_t>(most - least, rules.empty() ? 0 : longest_wait);
   return {.table = table,
-          .least_pending = least,
+          .least_pending = static_cast<spike_count>(least),
           .timer_bits = static_cast<std::uint8_t>(std::bit_width(longest)),
-          .pending_bits = static_cast<std::uint8_t>(std::bit_width(most - least))};
+          .pending_bits = static_cast<std::uint8_t>(std::bit_width(top))};
 }
 
 }  // namespace
@@ -49,26 +48,33 @@ state_layout::state_layout(const network& system, const rule_tables& tables, con
   place_neurons();
   pack_rows();
   compile_tests();
+  shape_.general = system.is_general();
   shape_.words = words();
   shape_.neuron_count = system.neuron_count();
 }
 
 // A neuron without rules cannot change when an output spikes.
 bool state_layout::is_stored(neuron_id neuron) const {
-  return asked_.timer ? !system_.rules_of(neuron).empty() : !system_.is_environment(neuron);
+  return asked_.number ? !system_.rules_of(neuron).empty() : !system_.is_environment(neuron);
 }
 
 void state_layout::size_neurons(std::span<const std::uint8_t> count_bits) {
+  const std::uint32_t longest_wait = system_.mode == firing_mode::bounded ? system_.bound - 1 : 0;
   std::vector<packed_source> shapes;
   shapes.reserve(system_.list_count());
   for (std::uint32_t list = 0; list < system_.list_count(); ++list) {
-    shapes.push_back(shape_for(system_.rule_list(list), tables_.tables[list]));
+    shapes.push_back(shape_for(system_.rule_list(list), tables_.tables[list], longest_wait));
   }
   for (neuron_id neuron = 0; neuron < system_.neuron_count(); ++neuron) {
     packed_source& own = sources_[neuron] = shapes[system_.list_of[neuron]];
-    own.count_bits = is_stored(neuron) ? count_bits[neuron] : 0;
+    own.count_bits = is_stored(neuron) ? std::min<std::uint32_t>(count_bits[neuron], most_count_bits()) : 0;
     own.mark_offset = mark_count_ - own.table.first_cell;
     mark_count_ += own.table.cell_count;
+    if (system_.has_anti_spikes()) {
+      const rule_table& table = tables_.tables[system_.list_of[neuron] + tables_.anti_offset];
+      anti_tables_.push_back({table, mark_count_ - table.first_cell});
+      mark_count_ += table.cell_count;
+    }
     if (bits_of(own) > word_bits) {
       throw limit_error(fmt::format("the count, delay and pending spikes of neuron {} need more than {} bits together",
                                     in_quotes(system_.names[neuron]), word_bits));
@@ -78,9 +84,11 @@ void state_layout::size_neurons(std::span<const std::uint8_t> count_bits) {
 
 void state_layout::place_neurons() {
   const std::uint32_t position_bits = std::bit_width(system_.input_length());
-  const std::uint32_t seen_bits = asked_.timer ? 2 : 0;
-  const std::uint32_t distance_bits = asked_.timer ? std::bit_width(asked_.timer->max_distance) : 0;
-  const std::uint32_t other_bits = position_bits + asked_.fired.size() + seen_bits + distance_bits;
+  const bool counts_spikes = is_asynchronous(system_.mode);  // and then needs a value for "too many"
+  const std::uint32_t seen_bits = asked_.number && !counts_spikes ? 2 : 0;
+  const std::uint32_t number_bits =
+      asked_.number ? std::bit_width((word{asked_.number->largest} + (counts_spikes ? 1 : 0)) | 1) : 0;
+  const std::uint32_t other_bits = position_bits + asked_.fired.size() + seen_bits + number_bits;
 
   std::vector<neuron_id> in_word;
   std::uint32_t used = 0;
@@ -98,13 +106,13 @@ void state_layout::place_neurons() {
   shape_.input_position = add_field(position_bits);
   shape_.fired = add_field(asked_.fired.size());
   shape_.spikes_seen = add_field(seen_bits);
-  shape_.distance = add_field(distance_bits);
+  shape_.number = add_field(number_bits);
 }
 
 void state_layout::close_word(std::span<const neuron_id> neurons, std::uint32_t spare_bits) {
   for (std::uint32_t i = 0; i < spare_bits && !neurons.empty(); ++i) {
     std::uint8_t& bits = sources_[neurons[i % neurons.size()]].count_bits;
-    if (bits < most_count_bits) ++bits;
+    if (bits < most_count_bits()) ++bits;
   }
   word_masks& masks = masks_.emplace_back();
   owners_.resize(64 * masks_.size());
@@ -119,6 +127,7 @@ void state_layout::close_word(std::span<const neuron_id> neurons, std::uint32_t 
       masks.below_tops |= own.mask() & ~masks.tops;
     }
     masks.timers |= low_bits(own.timer_bits) << (own.shift + own.count_bits);
+    masks.counts |= low_bits(own.count_bits) << own.shift;
     masks.count_ends |= word{1} << (own.shift + own.count_bits);
   }
 }
@@ -131,7 +140,7 @@ field state_layout::add_field(std::uint32_t bits) {
 
 void state_layout::pack_rows() {
   const std::vector<std::uint32_t> signals =
-      signals_for(system_, asked_.timer ? std::vector{asked_.timer->output} : asked_.fired);
+      signals_for(system_, asked_.number ? std::vector{asked_.number->output} : asked_.fired);
   const std::vector<spike_count> largest = largest_emissions(system_);
   for (source_id source = 0; source < sources_.size(); ++source) {
     packed_source& own = sources_[source];
@@ -150,13 +159,15 @@ void state_layout::pack_rows() {
 void state_layout::compile_tests() {
   for (const comparison& each : asked_.comparisons) {
     const field right = each.right ? count_field(sources_[*each.right]) : field{};
-    tests_.push_back({count_field(sources_[each.left]), each.between, right, each.constant});
+    tests_.push_back({count_field(sources_[each.left]), each.between, right, each.constant, system_.has_anti_spikes()});
   }
-  if (!asked_.fired.empty()) tests_.push_back({.left = shape_.fired, .constant = low_bits(asked_.fired.size())});
-  if (asked_.timer) {
-    tests_.push_back({.left = shape_.spikes_seen, .constant = 2});
-    shape_.max_distance = asked_.timer->max_distance;
-    shape_.last_spike = asked_.timer->last_spike == 0 ? ~0U : asked_.timer->last_spike;
+  if (!asked_.fired.empty())
+    tests_.push_back({.left = shape_.fired, .constant = static_cast<std::int64_t>(low_bits(asked_.fired.size()))});
+  if (asked_.number) {
+    shape_.largest_number = asked_.number->largest;
+    shape_.last_spike = asked_.number->last_spike == 0 ? ~0U : asked_.number->last_spike;
+    if (shape_.spikes_seen.bits > 0) tests_.push_back({.left = shape_.spikes_seen, .constant = 2});
+    tests_.push_back({.left = shape_.number, .between = relation::at_most, .constant = shape_.largest_number});
   }
   shape_.test_count = tests_.size();
   shape_.goal_halts = asked_.halting;
@@ -170,32 +181,45 @@ packed_system state_layout::place(arena& memory) const {
   placed.owners = memory.mirror(owners_);
   placed.rules = snp::place(tables_, memory);
   placed.inputs = place_inputs(system_, memory);
+  placed.mode = place_mode(system_, memory);
+  placed.anti_tables = memory.mirror(anti_tables_);
+  if (asked_.number && shape_.general)
+    placed.train_weights = memory.adopt(train_weights(system_, asked_.number->output));
   placed.tests = memory.mirror(tests_);
   return placed;
 }
 
 std::optional<packed_state> state_layout::pack(const state& unpacked) const {
-  packed_state packed(words());
-  for (neuron_id neuron = 0; neuron < system_.neuron_count(); ++neuron) {
-    count_field(sources_[neuron]).write(packed.data(), unpacked.spikes.at(neuron));
-  }
+  std::vector<neuron_contents> contents(system_.neuron_count());
+  for (neuron_id neuron = 0; neuron < contents.size(); ++neuron) contents[neuron].count = count_in(unpacked, neuron);
+  for (const state::waiting_neuron& each : unpacked.waiting) contents.at(each.neuron).pending = each.steps;
   for (const state::closed_neuron& each : unpacked.closed) {
-    const packed_source& own = sources_.at(each.neuron);
-    packed[own.index] |= own.pack(0, each.steps_left, each.pending) & own.mask();
+    contents.at(each.neuron).steps_left = each.steps_left;
+    contents[each.neuron].pending = pending_in(each);
+  }
+  packed_state packed(words());
+  for (neuron_id neuron = 0; neuron < contents.size(); ++neuron) {
+    const packed_source& own = sources_[neuron];
+    packed[own.index] |= own.pack_general(contents[neuron]) & own.mask();
   }
   shape_.input_position.write(packed.data(), unpacked.input_position);
-  if (!asked_.timer && unpack(packed.data()) != unpacked) return std::nullopt;
+  if (!asked_.number && unpack(packed.data()) != unpacked) return std::nullopt;
   return packed;
 }
 
 state state_layout::unpack(const word* packed) const {
   state unpacked{.input_position = static_cast<std::uint32_t>(shape_.input_position.read(packed))};
   for (neuron_id neuron = 0; neuron < system_.neuron_count(); ++neuron) {
-    const packed_source& own = sources_[neuron];
-    const word whole = packed[own.index];
-    unpacked.spikes.push_back(own.count(whole));
-    if (own.steps_left(whole) > 0) unpacked.closed.push_back({neuron, own.steps_left(whole), own.pending(whole)});
+    const packed_source& source = sources_[neuron];
+    const neuron_contents own = source.unpack_general(packed[source.index], system_.has_anti_spikes());
+    unpacked.spikes.push_back(own.count);
+    if (own.is_closed()) {
+      unpacked.closed.push_back({neuron, own.steps_left, held_in(own.pending), own.pending > max_spikes});
+    } else if (own.pending > 0) {
+      unpacked.waiting.push_back({neuron, own.pending});
+    }
   }
+  if (system_.has_anti_spikes()) unpacked.anti_spikes = take_anti_spikes(unpacked.spikes);
   return unpacked;
 }
 
@@ -207,11 +231,20 @@ void state_layout::widen(std::span<std::uint8_t> count_bits, std::span<const wor
   for (neuron_id neuron = 0; neuron < system_.neuron_count(); ++neuron) {
     const packed_source& own = sources_[neuron];
     if (own.count_bits == 0 || (carries[own.index] >> (own.shift + own.count_bits) & 1) == 0) continue;
-    count_bits[neuron] = std::min(own.count_bits + 2U, most_count_bits);
-    widened = widened || own.count_bits < most_count_bits;
+    count_bits[neuron] = std::min(own.count_bits + 2U, most_count_bits());
+    widened = widened || own.count_bits < most_count_bits();
     full = neuron;
   }
   if (!widened) throw_overflow(system_, full.value(), step);
+}
+
+void state_layout::mark_used(const marked_table& of, std::span<const std::uint32_t> marks,
+                             std::vector<bool>& used) const {
+  for (std::uint32_t i = of.table.first_cell; i < of.table.first_cell + of.table.cell_count; ++i) {
+    if (marks[of.mark_offset + i] == 0) continue;
+    const cell open = tables_.cells[i];
+    for (std::uint32_t k = 0; k < open.choices; ++k) used[tables_.actions[open.first_action + k].rule] = true;
+  }
 }
 
 std::vector<rule_number> state_layout::unused_rules(std::span<const std::uint32_t> marks) const {
@@ -220,11 +253,8 @@ std::vector<rule_number> state_layout::unused_rules(std::span<const std::uint32_
   for (neuron_id neuron = 0; neuron < system_.neuron_count(); ++neuron) {
     const packed_source& own = sources_[neuron];
     std::vector<bool> used(system_.rules_of(neuron).size());
-    for (std::uint32_t i = own.table.first_cell; i < own.table.first_cell + own.table.cell_count; ++i) {
-      if (marks[own.mark_offset + i] == 0) continue;
-      const cell open = tables_.cells[i];
-      for (std::uint32_t k = 0; k < open.choices; ++k) used[tables_.actions[open.first_action + k].rule] = true;
-    }
+    mark_used({own.table, own.mark_offset}, marks, used);
+    if (!anti_tables_.empty()) mark_used(anti_tables_[neuron], marks, used);
     for (std::size_t i = 0; i < used.size(); ++i) {
       if (!used[i]) unused.push_back(first + i);
     }

@@ -19,6 +19,7 @@ class state_layout {
   state_layout(const network& system, const rule_tables& tables, const question& asked,
                std::span<const std::uint8_t> count_bits);
 
+  const network& system() const { return system_; }
   std::uint32_t words() const { return masks_.size(); }
 
   /// The layout must outlive the arena.
@@ -27,7 +28,10 @@ class state_layout {
   /// Nothing if it does not fit, and so was never reached.
   std::optional<packed_state> pack(const state& unpacked) const;
   state unpack(const word* packed) const;
-  std::uint32_t distance(const word* packed) const { return shape_.distance.read(packed); }
+  std::uint32_t number(const word* packed) const { return shape_.number.read(packed); }
+
+  /// With its sign, if it has one.
+  std::uint32_t most_count_bits() const { return system_.has_anti_spikes() ? 32 : 31; }
 
   /// Raises `count_bits` for the counts that these carries came out of. Throws if one can have no more bits.
   void widen(std::span<std::uint8_t> count_bits, std::span<const word> carries, std::uint64_t step) const;
@@ -44,11 +48,13 @@ class state_layout {
   field add_field(std::uint32_t bits);
   void pack_rows();
   void compile_tests();
+  void mark_used(const marked_table& of, std::span<const std::uint32_t> marks, std::vector<bool>& used) const;
 
   const network& system_;
   const rule_tables& tables_;
   const question& asked_;
   std::vector<packed_source> sources_;
+  std::vector<marked_table> anti_tables_;
   std::vector<row_part> parts_;
   std::vector<word_masks> masks_;
   std::vector<neuron_id> owners_;

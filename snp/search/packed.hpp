@@ -1,85 +1,18 @@
 #pragma once
 
-// States as bit fields, and a step as a few additions of words.
-//
-// The neurons fill 63-bit words from the top down, so states compare in neuron order whatever the fields' widths. From
-// the bottom up a neuron has its count, its steps left closed, and its pending spikes. A source's synapses are packed
-// like a state, so that sending p spikes adds p times a few words. A carry out of a count shows it to be too narrow.
+// A system packed to match its states, and what one can see in a state.
 
 #include <cstdint>
 
 #include "snp/engine/system_view.hpp"
+#include "snp/search/fields.hpp"
+#include "snp/search/spiking_vectors.hpp"
 
 namespace spikemine::snp {
 
-using word = std::uint64_t;
-
-HOST_DEVICE constexpr word low_bits(std::uint32_t bits) { return (word{1} << bits) - 1; }
-
-/// One of no bits reads as 0.
-struct field {
-  std::uint32_t index = 0;
-  std::uint16_t shift = 0;
-  std::uint16_t bits = 0;
-
-  template <class Words>
-  HOST_DEVICE word read(const Words& state) const {
-    return state[index] >> shift & low_bits(bits);
-  }
-
-  template <class Words>
-  HOST_DEVICE void write(const Words& state, word value) const {
-    state[index] = (state[index] & ~(low_bits(bits) << shift)) | (value & low_bits(bits)) << shift;
-  }
-};
-
-/// An input has only `signals` and a row.
-struct alignas(16) packed_source {
-  rule_table table;
-  std::uint32_t first_part = 0;
-  std::uint32_t last_part = 0;
-  std::uint32_t signals = 0;
-  /// Pending spikes are stored less this, which usually leaves no bits.
-  spike_count least_pending = 0;
-  std::uint8_t shift = 0;
-  std::uint8_t count_bits = 0;
-  std::uint8_t timer_bits = 0;
-  std::uint8_t pending_bits = 0;
-  std::uint32_t index = 0;
-  /// Added to the number of one of its table's cells, it gives the place of that cell's mark of use.
-  std::uint64_t mark_offset = 0;
-
-  HOST_DEVICE word mask() const { return low_bits(count_bits + timer_bits + pending_bits) << shift; }
-  HOST_DEVICE spike_count count(word in) const { return in >> shift & low_bits(count_bits); }
-  HOST_DEVICE std::uint32_t steps_left(word in) const { return in >> (shift + count_bits) & low_bits(timer_bits); }
-  HOST_DEVICE spike_count pending(word in) const {
-    return least_pending + (in >> (shift + count_bits + timer_bits) & low_bits(pending_bits));
-  }
-
-  HOST_DEVICE word pack(spike_count spikes, std::uint32_t steps, spike_count to_send) const {
-    const word delay = steps == 0 ? 0 : word{to_send - least_pending} << timer_bits | steps;
-    return (delay << count_bits | spikes) << shift;
-  }
-};
-
-/// What one spike from a source adds to one word.
-struct alignas(16) row_part {
-  word spikes = 0;
-  std::uint32_t index = 0;
-};
-
-struct word_masks {
-  /// Of each neuron with rules: its highest bit, and its others.
-  word tops = 0;
-  word below_tops = 0;
-  word timers = 0;
-  /// The bit above each count.
-  word count_ends = 0;
-};
-
 enum class relation : std::uint8_t { equal, unequal, less, at_most, greater, at_least };
 
-HOST_DEVICE constexpr bool holds(word left, relation between, word right) {
+HOST_DEVICE constexpr bool holds(std::int64_t left, relation between, std::int64_t right) {
   switch (between) {
     case relation::equal:
       return left == right;
@@ -101,19 +34,9 @@ struct field_test {
   field left;
   relation between = relation::equal;
   field right;
-  word constant = 0;
+  std::int64_t constant = 0;
+  bool is_signed = false;
 };
-
-/// No state's successors are counted beyond this.
-inline constexpr std::uint64_t successor_limit = (std::uint64_t{1} << 40) - 1;
-
-/// Removes the lowest digit of a number in mixed radix, and returns it.
-HOST_DEVICE inline std::uint32_t take_digit(std::uint64_t& number, std::uint32_t base) {
-  const std::uint64_t rest = base <= 2 ? number >> (base - 1) : number / base;
-  const std::uint32_t digit = number - rest * base;
-  number = rest;
-  return digit;
-}
 
 struct state_survey {
   /// One for each spiking vector, although some may be equal.
@@ -133,145 +56,167 @@ struct packed_system {
   inputs_view inputs;
   field input_position;
 
+  /// `network::is_general`, which must be the `General` of each call.
+  bool general;
+  mode_view mode;
+  /// Each neuron's table over anti-spikes; null unless the system has those.
+  const marked_table* anti_tables;
+
   // What a question remembers of the past. A search that does not ask has no bits for them.
   /// The signals so far.
   field fired;
-  /// The steps with a signal so far, and the steps from the first to the second, or to now.
+  /// The steps so far in which the output spiked.
   field spikes_seen;
-  field distance;
-  /// A computation ends with this many spikes seen, or at this distance without a second.
+  /// The steps from the first of those to the second, or to now. Without `spikes_seen`, the output's spikes so far.
+  field number;
+  /// A computation ends with this many spikes seen, or once its number must pass the largest.
   std::uint32_t last_spike;
-  std::uint32_t max_distance;
+  std::uint32_t largest_number;
+  /// The output's; null unless a number is read from a general system.
+  const std::uint32_t* train_weights;
 
   std::uint32_t test_count;
   const field_test* tests;
   bool goal_halts;
 
-  /// Calls `visit(neuron, word)` for each neuron that has rules, and spikes or a delay, in order.
+  /// Of the highest of some bits in a word.
+  HOST_DEVICE neuron_id owner(std::uint32_t index, word bits) const { return owners[index * 64 + highest_bit(bits)]; }
+
+  /// Calls `visit(neuron)` for each neuron that has rules, and bits set in this word of a state, in order.
   template <class Visit>
-  HOST_DEVICE void for_each_busy(const word* state, std::uint32_t index, Visit visit) const {
-    const word whole = state[index];
+  HOST_DEVICE void for_each_busy(std::uint32_t index, word whole, Visit visit) const {
     const word tops = masks[index].tops;
     const word below = masks[index].below_tops;
     // Any lower bit of a neuron carries into its highest.
     for (word busy = (((whole & below) + below) | whole) & tops; busy != 0; busy ^= word{1} << highest_bit(busy)) {
-      const packed_source neuron = owner(index, busy);
-      visit(neuron, whole);
+      visit(owner(index, busy));
     }
   }
 
   /// Calls `mark(place)` for each cell that is used.
+  template <bool General, class Mark>
+  HOST_DEVICE state_survey survey(const word* state, Mark mark) const;
+
+  /// In a standard system, the spiking vectors of one word's neurons; 0 if none of them acts.
   template <class Mark>
-  HOST_DEVICE state_survey survey(const word* state, Mark mark) const {
-    std::uint64_t successors = 1;
-    bool acts = input_position.read(state) < inputs.length;
+  HOST_DEVICE std::uint64_t survey_word(std::uint32_t index, word whole, Mark mark) const {
+    std::uint64_t vectors = 1;
+    bool acts = (whole & masks[index].timers) != 0;
+    for_each_busy(index, whole, [&](neuron_id id) {
+      const packed_source neuron = sources[id];
+      if (neuron.steps_left(whole) > 0) return;
+      const std::uint32_t found = rules.find_cell(neuron.table, neuron.count(whole));
+      const std::uint32_t choices = rules.cells[found].choices;
+      if (choices == 0) return;
+      acts = true;
+      vectors = vectors * choices < successor_limit ? vectors * choices : successor_limit;
+      mark(neuron.mark_offset + found);
+    });
+    return acts ? vectors : 0;
+  }
+
+  /// The same for a whole state, given `of_word(index)` for each word.
+  template <class OfWord>
+  HOST_DEVICE std::uint64_t survey_words(const word* state, OfWord of_word) const {
+    std::uint64_t vectors = input_position.read(state) < inputs.length ? 1 : 0;
     for (std::uint32_t index = 0; index < words; ++index) {
-      for_each_busy(state, index, [&](const packed_source& neuron, word whole) {
-        if (neuron.steps_left(whole) > 0) {
-          acts = true;
-          return;
-        }
-        const std::uint32_t found = rules.find_cell(neuron.table, neuron.count(whole));
-        const std::uint32_t choices = rules.cells[found].choices;
-        if (choices == 0) return;
-        acts = true;
-        successors = successors * choices < successor_limit ? successors * choices : successor_limit;
-        mark(neuron.mark_offset + found);
-      });
+      const std::uint64_t own = of_word(index);
+      if (own != 0) vectors = vectors <= 1 ? own : limited_product(vectors, own);
     }
-    return {acts && !is_dead_end(state) ? successors : 0, !acts};
+    return vectors;
+  }
+
+  HOST_DEVICE state_survey survey_of(const word* state, std::uint64_t vectors) const {
+    return {is_dead_end(state) ? 0 : vectors, vectors == 0};
   }
 
   HOST_DEVICE bool is_goal(const word* state, bool halting) const {
     for (std::uint32_t i = 0; i < test_count; ++i) {
       const field_test& test = tests[i];
-      if (!holds(test.left.read(state), test.between, test.right.read(state) + test.constant)) return false;
+      const auto value = [&](field of) {
+        return test.is_signed && of.bits > 0 ? sign_extended(of.read(state), of.bits)
+                                             : static_cast<std::int64_t>(of.read(state));
+      };
+      if (!holds(value(test.left), test.between, value(test.right) + test.constant)) return false;
     }
     return halting || !goal_halts;
   }
 
-  /// Leaves successor number `choice` in the first half of `next`, which has room for two states. The digits of
-  /// `choice`, lowest first, pick the rules of the neurons in order. Calls `on_carry(index, bits)` if counts overflow.
-  template <class OnCarry>
-  HOST_DEVICE void make_successor(const word* state, std::uint64_t choice, strided<word> next, OnCarry on_carry) const {
-    const auto add = [&](std::uint32_t index, word a, word b) {
-      const word sum = a + b;
-      if (const word carries = (a ^ b ^ sum) & masks[index].count_ends; carries != 0) on_carry(index, carries);
-      return sum;
-    };
-    const strided<word> arriving{&next[words], next.stride};
-    std::uint32_t signals = 0;
-    const auto send = [&](const packed_source& source, spike_count spikes) {
-      if (spikes == 0) return;
-      signals |= source.signals;
-      for (std::uint32_t i = source.first_part; i < source.last_part; ++i) {
-        const row_part part = parts[i];
-        arriving[part.index] = add(part.index, arriving[part.index], part.spikes * spikes);
-      }
-    };
-
-    for (std::uint32_t index = 0; index < words; ++index) arriving[index] = 0;
-    for (std::uint32_t index = 0; index < words; ++index) {
-      word kept = state[index];
-      for_each_busy(state, index,
-                    [&](const packed_source& neuron, word whole) { send(neuron, act(neuron, whole, choice, kept)); });
-      next[index] = kept;
+  /// Notes a step in the state that it leads to. `shown` is the output's train in that step.
+  HOST_DEVICE void remember(strided<word> next, std::uint32_t signals, signed_count shown) const {
+    if (fired.bits > 0) fired.write(next, fired.read(next) | signals);
+    if (number.bits == 0) return;
+    if (spikes_seen.bits == 0) {
+      const word total = number.read(next) + (shown > 0 ? shown : 0);
+      return number.write(next, total > largest_number ? largest_number + word{1} : total);
     }
-    if (const word position = input_position.read(state); position < inputs.length) {
-      for (std::uint32_t i = 0; i < inputs.count; ++i) send(sources[neuron_count + i], inputs.sent(i, position));
-      input_position.write(next, position + 1);
-    }
-    remember(next, signals);
-    for (std::uint32_t index = 0; index < words; ++index) {
-      next[index] = add(index, next[index], arriving[index] & open_neurons(index, next[index]));
-    }
+    const word seen = spikes_seen.read(next);
+    if (seen == 1) number.write(next, number.read(next) + 1);
+    if (shown > 0 && (seen < 2 || last_spike == 3)) spikes_seen.write(next, seen + 1);
   }
 
  private:
-  /// Of the highest bit.
-  HOST_DEVICE const packed_source& owner(std::uint32_t index, word bits) const {
-    return sources[owners[index * 64 + highest_bit(bits)]];
-  }
-
-  /// Updates one neuron within `kept`, uses up its digit of `choice`, and gives the spikes that it sends.
-  HOST_DEVICE spike_count act(const packed_source& neuron, word whole, std::uint64_t& choice, word& kept) const {
-    spike_count count = neuron.count(whole);
-    std::uint32_t steps = neuron.steps_left(whole);
-    spike_count to_send = 0;
-    if (steps > 0) {
-      --steps;
-      to_send = neuron.pending(whole);
-    } else {
-      const cell open = rules.cells[rules.find_cell(neuron.table, count)];
-      if (open.choices == 0) return 0;
-      const action used = rules.actions[open.first_action + take_digit(choice, open.choices)];
-      count -= used.consumed_of(count);
-      steps = used.delay;
-      to_send = used.produced;
-    }
-    kept = (kept & ~neuron.mask()) | neuron.pack(count, steps, to_send);
-    return steps == 0 ? to_send : 0;
-  }
-
-  HOST_DEVICE word open_neurons(std::uint32_t index, word whole) const {
-    word open = ~word{0};
-    for (word rest = whole & masks[index].timers; rest != 0; rest &= open) open &= ~owner(index, rest).mask();
-    return open;
-  }
-
-  HOST_DEVICE void remember(strided<word> next, std::uint32_t signals) const {
-    if (fired.bits > 0) fired.write(next, fired.read(next) | signals);
-    if (spikes_seen.bits == 0) return;
-    const word seen = spikes_seen.read(next);
-    if (seen == 1) distance.write(next, distance.read(next) + 1);
-    if (signals != 0 && (seen < 2 || last_spike == 3)) spikes_seen.write(next, seen + 1);
-  }
-
   HOST_DEVICE bool is_dead_end(const word* state) const {
-    if (spikes_seen.bits == 0) return false;
+    if (number.bits == 0) return false;
+    if (spikes_seen.bits == 0) return number.read(state) > largest_number;
     const word seen = spikes_seen.read(state);
-    return seen == last_spike || (seen == 1 && distance.read(state) == max_distance);
+    return seen == last_spike || (seen == 1 && number.read(state) == largest_number);
   }
 };
+
+/// A state of any system, as `spiking_vectors` wants to see it.
+class packed_neurons {
+ public:
+  struct view {
+    neuron_id id = 0;
+    neuron_contents contents;
+    std::uint32_t choices = 0;
+    std::uint32_t first_action = 0;
+    std::uint64_t mark = 0;
+  };
+
+  HOST_DEVICE packed_neurons(const packed_system& system, const word* state) : system_(system), state_(state) {}
+
+  HOST_DEVICE view at(neuron_id id) const {
+    const packed_source& neuron = system_.sources[id];
+    const neuron_contents contents = neuron.unpack_general(state_[neuron.index], system_.anti_tables != nullptr);
+    if (contents.is_closed()) return {id, contents};
+    const marked_table own =
+        contents.count > max_spikes ? system_.anti_tables[id] : marked_table{neuron.table, neuron.mark_offset};
+    const std::uint32_t found = system_.rules.find_cell(own.table, held_in(contents.count));
+    const cell open = system_.rules.cells[found];
+    return {id, contents, open.choices, open.first_action, own.mark_offset + found};
+  }
+
+  template <class Visit>
+  HOST_DEVICE void for_each_ready(Visit visit) const {
+    for (std::uint32_t index = 0; index < system_.words; ++index) {
+      system_.for_each_busy(index, state_[index], [&](neuron_id id) {
+        if (const view each = at(id); each.choices > 0) visit(each);
+      });
+    }
+  }
+
+  HOST_DEVICE bool time_passes() const {
+    for (std::uint32_t index = 0; index < system_.words; ++index) {
+      if ((state_[index] & system_.masks[index].timers) != 0) return true;
+    }
+    return system_.input_position.read(state_) < system_.inputs.length;
+  }
+
+ private:
+  const packed_system& system_;
+  const word* state_;
+};
+
+template <bool General, class Mark>
+HOST_DEVICE state_survey packed_system::survey(const word* state, Mark mark) const {
+  if constexpr (General) {
+    const packed_neurons neurons(*this, state);
+    return survey_of(state, spiking_vectors(mode, neurons).count([&](const auto& each) { mark(each.mark); }));
+  } else {
+    return survey_of(state, survey_words(state, [&](std::uint32_t i) { return survey_word(i, state[i], mark); }));
+  }
+}
 
 }  // namespace spikemine::snp

@@ -34,11 +34,15 @@ neuron_id counted_neuron(const network& system, std::string_view name) {
 /// On the right, digits are a number even if a neuron has them as its name.
 comparison parse_comparison(std::string_view left, relation between, std::string_view right, const network& system) {
   comparison parsed{counted_neuron(system, left), between};
-  if (right.empty() || right.find_first_not_of("0123456789") != std::string_view::npos) {
+  const bool negative = right.starts_with('-') && std::ranges::count(system.names, right) == 0;
+  const std::string_view digits = right.substr(negative ? 1 : 0);
+  spike_count constant = 0;
+  if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
     parsed.right = counted_neuron(system, right);
-  } else if (std::from_chars(right.data(), right.data() + right.size(), parsed.constant).ec != std::errc{}) {
+  } else if (std::from_chars(digits.data(), digits.data() + digits.size(), constant).ec != std::errc{}) {
     throw input_error(fmt::format("{} is more than a neuron can hold", in_quotes(right)));
   }
+  parsed.constant = negative ? -std::int64_t{constant} : constant;
   return parsed;
 }
 

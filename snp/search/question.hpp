@@ -15,13 +15,14 @@ struct comparison {
   neuron_id left = 0;
   relation between = relation::equal;
   std::optional<neuron_id> right;
-  spike_count constant = 0;
+  std::int64_t constant = 0;
 };
 
-/// Times the first two spikes of an output. A goal is then a state that has seen both.
-struct spike_timer {
+/// Times the first two spikes of an output, and a goal is a state that has seen both. In an asynchronous system it
+/// counts the output's spikes instead.
+struct number_question {
   neuron_id output = 0;
-  std::uint32_t max_distance = 0;
+  std::uint32_t largest = 0;
   /// A computation is dropped at this spike: 2, 3, or 0 for none.
   std::uint32_t last_spike = 2;
 };
@@ -34,9 +35,9 @@ struct question {
   bool halting = false;
   /// The goal lies on a cycle.
   bool nonhalting = false;
-  std::optional<spike_timer> timer;
+  std::optional<number_question> number;
 
-  bool empty() const { return comparisons.empty() && fired.empty() && !halting && !nonhalting && !timer; }
+  bool empty() const { return comparisons.empty() && fired.empty() && !halting && !nonhalting && !number; }
 };
 
 /// Reads conditions joined by "and". Throws `input_error` for anything else.

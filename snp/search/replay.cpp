@@ -28,10 +28,10 @@ void take_step(walk& path, const computation& witness, std::size_t step) {
 }
 
 bool meets(const question& asked, const walk& path, const computation& witness) {
-  const std::vector<spike_count>& counts = path.current().spikes;
+  const auto count = [&](neuron_id neuron) { return count_in(path.current(), neuron); };
   return (!asked.halting || path.halted()) && (!asked.nonhalting || witness.cycle_start) &&
          std::ranges::all_of(asked.comparisons, [&](const comparison& each) {
-           return holds(counts[each.left], each.between, each.right ? counts[*each.right] : each.constant);
+           return holds(count(each.left), each.between, each.right ? count(*each.right) : each.constant);
          });
 }
 
@@ -50,14 +50,20 @@ run_result replay_witness(const network& system, const computation& witness, std
     for (std::size_t i = 0; i < system.outputs.size(); ++i) {
       result.outputs[i].push_back(path.output_of(system.outputs[i]));
     }
-    std::erase_if(asked.fired, [&](neuron_id neuron) { return path.output_of(neuron) > 0; });
+    std::erase_if(asked.fired, [&](neuron_id neuron) { return path.spiked(neuron); });
   }
   if (const auto start = witness.cycle_start) {
     check(*start < witness.rules.size() && witness.states[*start] == path.current(), "its cycle does not close");
+    check(std::ranges::any_of(std::span(witness.rules).subspan(*start), [](const auto& used) { return !used.empty(); }),
+          "no neuron fires in its cycle");
   }
   check(asked.fired.empty() && meets(asked, path, witness), "its end does not meet " + in_quotes(claim));
   result.halted = path.halted();
   result.spikes = path.current().spikes;
+  result.anti_spikes = path.current().anti_spikes;
+  for (std::size_t i = 0; system.has_anti_spikes() && i < result.outputs.size(); ++i) {
+    result.anti_outputs.push_back(take_anti_spikes(result.outputs[i]));
+  }
   result.lost_spikes = path.lost_spikes();
   if (result.lost_spikes > 0) host.warn(counted(result.lost_spikes, "spike") + " lost at closed neurons");
   return result;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 #include <spikemine/error.hpp>
 
@@ -32,12 +31,12 @@ void search::run(const network& system, const question& asked, const search_boun
   for (int widenings = 0;;) {
     const state_layout layout(system, tables, asked, count_bits);
     try {
-      search attempt(layout, layout.pack({.spikes = system.initial}).value(), asked.empty(), bounds, site);
+      search attempt(layout, layout.pack(initial_state(system)).value(), asked.empty(), bounds, site);
       return drive(attempt);
     } catch (const restart& cause) {
       // Counts that grow one after another must not each cost a search.
       if (++widenings > 2) {
-        for (std::uint8_t& bits : count_bits) bits = std::min<int>(bits + 1, std::bit_width(max_spikes));
+        for (std::uint8_t& bits : count_bits) bits = std::min(bits + 1U, layout.most_count_bits());
       }
       layout.widen(count_bits, cause.carries, cause.step);
     }

@@ -23,22 +23,20 @@ bool state_graph::fits(const search& explored, const job& host) {
 }
 
 state_graph::state_graph(const search& explored, job& host)
-    : cpu_(make_cpu_engine(host)),
-      memory_(*cpu_),
-      system_(explored.layout().place(memory_)),
+    : system_(explored.layout(), host),
       level_starts_(explored.level_starts()),
       slots_(2 * explored.states(), none),
       edges_(explored.states()) {
   read_states(explored, host);
   for (std::uint32_t number = 0; number < size(); ++number) slots_[slot_of(state(number))] = number;
   host.threads().for_ranges(explored.expanded_states(), 1024, [&](std::size_t begin, std::size_t end, unsigned) {
-    std::vector<word> scratch(2 * std::size_t{system_.words});
+    std::vector<word> scratch(2 * std::size_t{system_.words()});
     for (std::size_t number = begin; number < end; ++number) edges_[number] = find_edges(number, scratch, host);
   });
 }
 
 void state_graph::read_states(const search& explored, job& host) {
-  const std::size_t words = system_.words;
+  const std::size_t words = system_.words();
   const std::vector<word> unordered = explored.store().read(0, size());
   const auto words_of = [&](std::uint32_t number) { return std::span(unordered).subspan(number * words, words); };
   states_.resize(unordered.size());
@@ -52,8 +50,8 @@ void state_graph::read_states(const search& explored, job& host) {
 }
 
 std::size_t state_graph::slot_of(const word* wanted) const {
-  std::size_t slot = store_view{.words = system_.words}.hash(wanted) % slots_.size();
-  while (slots_[slot] != none && !std::equal(wanted, wanted + system_.words, state(slots_[slot]))) {
+  std::size_t slot = store_view{.words = system_.words()}.hash(wanted) % slots_.size();
+  while (slots_[slot] != none && !std::equal(wanted, wanted + system_.words(), state(slots_[slot]))) {
     slot = (slot + 1) % slots_.size();
   }
   return slot;
@@ -61,10 +59,10 @@ std::size_t state_graph::slot_of(const word* wanted) const {
 
 std::vector<state_graph::edge> state_graph::find_edges(std::uint32_t number, std::span<word> scratch,
                                                        const job& host) const {
-  const std::uint64_t successors = system_.survey(state(number), [](std::uint64_t) {}).successors;
+  const std::uint64_t successors = system_.survey(state(number)).successors;
   std::vector<edge> edges;
   for (std::uint64_t choice = 0, tidy_at = 1024; choice < successors; ++choice) {
-    system_.make_successor(state(number), choice, {scratch.data(), 1}, [](std::uint32_t, word) {});
+    system_.make_successor(state(number), choice, scratch);
     edges.push_back({slots_[slot_of(scratch.data())], choice});
     if (edges.size() < tidy_at) continue;
     host.check_stop();
@@ -79,9 +77,7 @@ std::uint32_t state_graph::level(std::uint32_t number) const {
   return std::ranges::upper_bound(level_starts_, number) - level_starts_.begin() - 1;
 }
 
-bool state_graph::halts(std::uint32_t number) const {
-  return system_.survey(state(number), [](std::uint64_t) {}).halting;
-}
+bool state_graph::halts(std::uint32_t number) const { return system_.survey(state(number)).halting; }
 
 // The ends of the back edges of a depth-first search.
 std::vector<std::uint32_t> state_graph::cycle_entries() const {
@@ -121,7 +117,7 @@ std::vector<arrival> state_graph::path(std::uint32_t from, std::uint32_t to) con
   std::vector<arrival> steps;
   do {
     const edge before = back[to];
-    steps.push_back({{state(before.to), state(before.to) + system_.words}, before.choice});
+    steps.push_back({{state(before.to), state(before.to) + system_.words()}, before.choice});
     to = before.to;
   } while (to != from);
   std::ranges::reverse(steps);

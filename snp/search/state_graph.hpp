@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "snp/search/host_system.hpp"
 #include "snp/search/search.hpp"
 
 namespace spikemine::snp {
@@ -27,11 +28,11 @@ class state_graph {
   state_graph(const search& explored, job& host);
 
   std::uint32_t size() const { return level_starts_.back(); }
-  const word* state(std::uint32_t number) const { return &states_[std::size_t{number} * system_.words]; }
+  const word* state(std::uint32_t number) const { return &states_[std::size_t{number} * system_.words()]; }
   std::uint32_t level(std::uint32_t number) const;
   bool halts(std::uint32_t number) const;
   /// Whatever the question says about halting.
-  bool passes_tests(std::uint32_t number) const { return system_.is_goal(state(number), true); }
+  bool passes_tests(std::uint32_t number) const { return system_.passes_tests(state(number)); }
 
   /// Ascending; none for a state that the search did not expand.
   std::span<const edge> edges_from(std::uint32_t number) const { return edges_[number]; }
@@ -48,9 +49,7 @@ class state_graph {
   std::size_t slot_of(const word* wanted) const;
   std::vector<edge> find_edges(std::uint32_t number, std::span<word> scratch, const job& host) const;
 
-  std::unique_ptr<engine> cpu_;
-  arena memory_;
-  packed_system system_;
+  host_system system_;
   std::vector<std::uint64_t> level_starts_;
   std::vector<word> states_;
   std::vector<std::uint32_t> slots_;

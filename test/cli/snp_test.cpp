@@ -49,6 +49,36 @@ TEST_CASE("snp run takes a case from its options", "[cli]") {
   CHECK_THAT(endless.err, contains("had not halted after 10,000 steps"));
 }
 
+TEST_CASE("a trace names its counts, and says what is left", "[cli]") {
+  const std::string run =
+      R"(echo "@mu = x, c{1,2}, z; @ms(x) = a*n; @marcs = (x,c{1,2}); [a --> _a]'x \"a+\" :: 1; [a --> #]'z; [a --> a]'z;" |)"
+      " spikemine snp run - --param n=1 ";
+  const outcome traced = with_pi1(run + "--trace");
+  CHECK(traced.out ==
+        "step,state,spiking_vector,rules,counts\n0,\"1,0,0\",\"1,0,0\",\"x: a+/a -> _a; 1\",x=1\n"
+        "1,\"0[1:-1],0,0\",\"0,0,0\",,x=0[1:-1]\n2,\"0,-1,0\",,,\"c{1,2}=-1\"\n");
+  CHECK_THAT(traced.err, contains("Left at halting: c{1,2}=-1\n"));
+  CHECK_THAT(traced.err, contains("with 1 spike, neuron \"z\" can both forget (a -> 0) and fire (a -> a)"));
+  CHECK_THAT(with_pi1(run + "--watch 'z,c{1,2}' --format table").out,
+             contains("step  counts          rules\n   0  z=0, c{1,2}=0\n"));
+  const json result = json_of(run + "--set z=-4 --watch z");
+  CHECK(result["trace"][2]["counts"] == json{{"z", -4}});
+  CHECK(result["spikes"]["c{1,2}"] == -1);
+  CHECK_THAT(with_pi1("spikemine snp run pi1.pli").err, !contains("standard form"));
+}
+
+TEST_CASE("--mode tries a model in another mode", "[cli]") {
+  CHECK(json_of("spikemine snp numbers pi1.pli --up-to 2 --mode asynchronous")["numbers"] == json{0, 1, 2});
+  const int synchronous = json_of("spikemine snp explore pi1.pli")["states"];
+  CHECK(json_of("spikemine snp explore pi1.pli --mode locally-synchronous --local-set 1,2,3")["states"] == synchronous);
+  const std::string save = "spikemine snp explore pi1.pli --mode bounded --bound 3 --find '3 > 3' -o w.json && ";
+  CHECK_THAT(with_pi1(save + "spikemine snp run pi1.pli --replay w.json").err, contains("give --mode bounded"));
+  CHECK_THAT(with_pi1(save + "spikemine snp convert pi1.pli --mode bounded --bound 3 -o b.pli && "
+                             "spikemine snp run b.pli --replay w.json")
+                 .err,
+             contains("The witness holds"));
+}
+
 TEST_CASE("snp run --runs counts the generated numbers", "[cli]") {
   const json result = json_of("spikemine snp run pi1.pli --runs 4000");
   CHECK(result["halted_runs"] == 4000);
@@ -157,6 +187,13 @@ TEST_CASE("snp commands name what is wrong with their arguments", "[cli]") {
       {"explore pi1.pli --find stops", "is not a condition"},
       {"explore pi1.pli --find 'halting or 1 != 42'", R"(only "and" can join conditions, not "or")"},
       {"explore pi1.pli --find 'fires(1) && fires(2)'", R"(only "and" can join conditions, not "&&")"},
+      {"run pi1.pli --mode bounded", "give --bound"},
+      {"run pi1.pli --bound 3", "only the bounded mode"},
+      {"run pi1.pli --mode locally-synchronous", "with --local-set"},
+      {"run pi1.pli --watch 1,4", "\"4\" is not a neuron"},
+      {"run pi1.pli --param n=many", "is not a number"},
+      {"explore pi1.pli --watch 1", "give --find"},
+      {"numbers pi1.pli --up-to 3 --mode asynchronous --exactly-two", "has no use"},
       {"convert pi1.pli -o pi1.xml", "not written as"},
       {"generate ring --target 3", "takes no --target"},
       {"generate life -o life.pli", "cannot express the weight 2"}};

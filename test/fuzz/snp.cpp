@@ -1,4 +1,5 @@
-// Any text is either refused with a message or read as a model; and a model that is written reads back.
+// Any text is either refused with a message or read as a model; a model that is written reads back; and a small one
+// runs and is searched.
 
 #include <cstdint>
 #include <stdexcept>
@@ -8,6 +9,8 @@
 #include "snp/engine/rule_tables.hpp"
 #include "snp/formats/read.hpp"
 #include "snp/formats/write.hpp"
+#include "snp/run/run.hpp"
+#include "snp/search/explore.hpp"
 
 namespace {
 
@@ -21,13 +24,27 @@ std::string part_for(std::string_view text, const std::string& path) {
   return std::string(text.substr(0, text.find('\f')));
 }
 
+/// The trace is walked from the definition, so it checks the run.
+void simulate(const snp::network& system, job& host) {
+  if (system.source_count() > 12 || system.rules.size() > 24) return;
+  const std::unique_ptr<snp::engine> cpu = snp::make_cpu_engine(host);
+  const snp::work_site site{*cpu, host, [](double) {}};
+  const snp::run_result run = run_once(system, {.steps = 6, .trace = true}, site);
+  if (run.spikes != run.trace.states.back().spikes || run.anti_spikes != run.trace.states.back().anti_spikes) {
+    throw std::logic_error("a run and its trace differ");
+  }
+  explore_states(system, {.bounds = {3, 50}}, site);
+}
+
 void read_and_write(std::string_view text, job& host) {
   const bool is_matrix = text.find('\f') != std::string_view::npos;
   const snp::network system = snp::read_network(
       is_matrix ? "model.M" : "model", {}, [&](const std::string& path) { return part_for(text, path); }, host);
   compile_rules(system, snp::table_detail::rules, host);
   write_dot(system, [](std::string_view) {}, host);
+  simulate(system, host);
   for (const auto write : {snp::write_websnapse_json, snp::write_plingua}) {
+    if (write == snp::write_websnapse_json && system.is_general()) continue;
     std::string written;
     write(system, [&](std::string_view piece) { written += piece; }, host);
     const snp::network again = snp::read_network("again", {}, [&](const std::string&) { return written; }, host);

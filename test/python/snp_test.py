@@ -40,6 +40,20 @@ def test_replace_changes_a_copy(cli, pi1):
             model.replace(**changes)
 
 
+def test_modes_parameters_and_anti_spikes_are_the_command_lines(cli, pi1, tmp_path):
+    bounded = snp.load(pi1).replace(mode="bounded", bound=3)
+    assert bounded.mode == "bounded"
+    expected = cli.json("snp", "explore", pi1, "--mode", "bounded", "--bound", 3, "--max-depth", 5)
+    check_fields(snp.explore(bounded, max_depth=5), expected, "states", "edges")
+    assert snp.explore(bounded.replace(mode="locally-synchronous", local_sets=[[1, 2, 3]])).states == 8
+    (path := tmp_path / "m.pli").write_text('@mu = x, y; @ms(x) = a*n; @mout = x; [a --> _a]\'x "a+";')
+    result = snp.run(snp.load(path, params={"n": 2}).replace(spikes={"y": -3}), trace=True)
+    assert (result.outputs, result.spikes) == ({"x": [-1, -1]}, {"x": 0, "y": -3})
+    assert result.trace["counts"][1] == {"x": 1, "y": -3}
+    with pytest.raises(spikemine.InputError, match="not a mode"):
+        bounded.replace(mode="async")
+
+
 def test_replace_warns_when_an_output_loses_its_starting_spikes(tmp_path):
     (path := tmp_path / "model.json").write_text('{"neurons": [{"id": "store", "content": 3}], "synapses": []}')
     with pytest.warns(spikemine.SpikemineWarning, match="store"):

@@ -70,8 +70,28 @@ std::set<plain_state> states_that_can_halt(const plain_search& graph, const auto
   return found;
 }
 
+long shown_in(const plain_system& system, const plain_step& step) {
+  return (system.is_environment(system.outputs[0]) ? step.received : step.sent)[system.outputs[0]];
+}
+
+numbers reference_totals(const plain_system& system, const plain_search& graph, long up_to) {
+  std::set<std::pair<plain_state, long>> seen{{first_state(system), 0}};
+  std::set<std::uint32_t> totals;
+  for (std::vector open(seen.begin(), seen.end()); !open.empty();) {
+    const auto [state, total] = open.back();
+    open.pop_back();
+    if (graph.steps.at(state).empty()) totals.insert(total);
+    for (const plain_step& step : graph.steps.at(state)) {
+      const long more = total + std::max(shown_in(system, step), 0L);
+      if (more <= up_to && seen.emplace(step.next, more).second) open.emplace_back(step.next, more);
+    }
+  }
+  return {totals.begin(), totals.end()};
+}
+
 numbers reference_numbers(const plain_system& system, const plain_search& graph, const snp::numbers_options& options) {
-  const auto spikes = [&](const plain_step& step) { return step.spiked(system, system.outputs[0]); };
+  if (system.is_asynchronous()) return reference_totals(system, graph, options.up_to);
+  const auto spikes = [&](const plain_step& step) { return shown_in(system, step) > 0; };
   const auto allowed = [&](const plain_step& step) { return !options.exactly_two || !spikes(step); };
   const std::set<plain_state> good =
       options.require_halting ? states_that_can_halt(graph, allowed) : lasting_states(graph, true, allowed);
@@ -130,6 +150,57 @@ TEST_CASE("a search of a random system is the reference's", "[snp][backend]") {
   }
 }
 
+TEST_CASE("in every mode, with anti-spikes or not, a search is the reference's", "[snp][backend]") {
+  backend where(device_under_test());
+  for (int seed = 0; seed < 18 * 10; ++seed) {
+    CAPTURE(seed);
+    const int padding = seed % 23 == 0 ? 80 : seed % 4;
+    const plain_system system =
+        padded(random_system(seed, in_some_mode({.neurons = 2 + seed % 5, .outputs = seed / 18 % 2}, seed)), padding);
+    const snp::search_bounds bounds{static_cast<std::uint32_t>(2 + seed % 19), padding == 80 ? 30 : 100};
+    const snp::explore_result expected = reference_search(system, bounds).result;
+    const snp::explore_result found = snp::explore_on(where, to_model(system), {bounds});
+    check_counts(found, expected);
+    REQUIRE(found.end == expected.end);
+  }
+}
+
+TEST_CASE("sets chain only through neurons that can fire", "[snp][backend]") {
+  backend where(device_under_test());
+  snp::model system = model_from(R"(@mu = x{i} : 0<=i<=65; @masynch = 3; @ms(x{i}) = a : 0<=i<=64;
+      [a --> #]'x{i} : 0<=i<=65; @mlocset += {{x{i}, x{i+1}}} : 0<=i<64;)");
+  CHECK(snp::explore_on(where, system, {}).states == 2);
+  system.set_spikes("x{30}", 0);
+  CHECK(snp::explore_on(where, system, {}).states == 4);
+  std::vector<std::vector<std::string>> too_long(65);
+  for (std::size_t i = 0; i < too_long.size(); ++i)
+    too_long[i] = {system.neuron_names()[i], system.neuron_names()[i + 1]};
+  system.set_mode(snp::firing_mode::locally_synchronous, {}, too_long);
+  CHECK_THAT(message_of<limit_error>([&] { snp::explore_on(where, system, {}); }), contains("over 64 sets"));
+}
+
+TEST_CASE("a witness must keep to the mode", "[snp]") {
+  using enum snp::firing_mode;
+  snp::model system = model_from(R"(@mu = x, y; @ms(x) = a*2; @ms(y) = a; [a --> #]'x "a+"; [a --> #]'y;)");
+  const auto verdict_on = [&](const snp::computation& path) { return message_of([&] { snp::replay(system, path); }); };
+  const snp::computation both{{{{2, 1}}, {{1, 0}}}, {{1, 2}}};
+  const snp::computation only_y{{{{2, 1}}, {{2, 0}}}, {{2}}};
+  const snp::computation idle{{{{2, 1}}, {{2, 1}}}, {{}}, 0};
+  system.set_mode(sequential);
+  CHECK_THAT(verdict_on(both), contains("exactly one neuron"));
+  system.set_mode(max_sequential);
+  CHECK_THAT(verdict_on(only_y), contains("\"y\" may not fire"));
+  system.set_mode(min_pseudo_sequential);
+  CHECK_THAT(verdict_on(idle), contains("\"y\" must use a rule"));
+  system.set_mode(locally_synchronous, {}, std::vector<std::vector<std::string>>{{"x", "y"}});
+  CHECK_THAT(verdict_on(only_y), contains("another of its set does"));
+  system.set_mode(asynchronous);
+  CHECK_THAT(verdict_on(idle), contains("no neuron fires in its cycle"));
+  system.set_mode(bounded, 2);
+  const snp::state waited = system.parse_state("2~1,1~1");
+  CHECK_THAT(verdict_on({{{{2, 1}}, waited, waited}, {{}, {}}}), contains("in step 2, neuron \"x\" must use a rule"));
+}
+
 TEST_CASE("a tiny budget gives the levels that fit, exactly", "[snp][backend]") {
   backend where(with_memory(24 << 10));
   int out_of_memory = 0;
@@ -177,9 +248,10 @@ TEST_CASE("wide levels and counts that outgrow their fields are counted exactly"
 TEST_CASE("questions about random systems have the reference's answers", "[snp][backend]") {
   backend where(device_under_test());
   int asked = 0;
-  for (int seed = 0; asked < 25; ++seed) {
+  for (int seed = 0; asked < 20 + 18 * 2; ++seed) {
     CAPTURE(seed);
-    const plain_system system = random_system(seed, {.neurons = 3 + seed % 2, .most_synapses = 2, .weights = false});
+    const plain_system system = random_system(
+        seed, in_some_mode({.neurons = 3 + seed % 2, .most_synapses = 2, .weights = false}, asked < 20 ? 0 : asked));
     const std::optional<plain_search> graph = small_complete_search(system);
     if (!graph || graph->result.edges < 6) continue;
     ++asked;
@@ -196,15 +268,15 @@ TEST_CASE("questions about random systems have the reference's answers", "[snp][
       if (state.spikes[0] > state.spikes[1] && state.spikes[1] != 1) offer("n{0} > n{1} and n{1} != 1", level);
       for (const plain_step& step : graph->steps.at(state)) {
         if (step.spiked(system, 2)) offer("fires(n{2})", level + 1);
-        if (step.next == target) predecessors.push_back({to_state(state), level, step.rules});
+        if (step.next == target) predecessors.push_back({to_state(system, state), level, step.rules});
       }
     }
     for (const auto& [conditions, steps] : shortest) REQUIRE((witness_length(where, model, conditions) == steps));
     const bool endless = !lasting_states(*graph, false, [](const plain_step&) { return true; }).empty();
     REQUIRE(witness_length(where, model, "nonhalting").has_value() == endless);
     REQUIRE(std::ranges::is_permutation(
-        snp::explore_on(where, model, {.predecessors_of = to_state(target)}).predecessors, predecessors));
-    for (int mode = 0; mode < 4; ++mode) {
+        snp::explore_on(where, model, {.predecessors_of = to_state(system, target)}).predecessors, predecessors));
+    for (int mode = 0; mode < (system.is_asynchronous() ? 1 : 4); ++mode) {
       const snp::numbers_options options{9, mode % 2 == 1, mode >= 2};
       const snp::numbers_result found = snp::numbers_on(where, model, options);
       REQUIRE(found.numbers == reference_numbers(system, *graph, options));

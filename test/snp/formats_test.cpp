@@ -126,6 +126,53 @@ TEST_CASE("a model that is written and read back gives the same run", "[snp]") {
   CHECK(in_plingua > 30);
 }
 
+TEST_CASE("a model of any mode is written as P-Lingua, and gives the same search", "[snp]") {
+  const execution one_thread{device_choice::cpu, 1};
+  for (int seed = 1; seed < 18 * 2; ++seed) {
+    CAPTURE(seed);
+    const snp::model system =
+        to_model(random_system(seed, in_some_mode({.inputs = false, .most_synapses = 1, .weights = false}, seed)));
+    const snp::model again = model_from(written(system, "plingua"));
+    const snp::explore_result first = snp::explore(system, {{.max_depth = 6}}, one_thread);
+    const snp::explore_result second = snp::explore(again, {{.max_depth = 6}}, one_thread);
+    REQUIRE(again.mode() == system.mode());
+    REQUIRE(first.new_states_per_level == second.new_states_per_level);
+    REQUIRE(first.edges == second.edges);
+    check_same_run(system, again);
+    if (seed != 18) REQUIRE_THAT(message_of([&] { written(system, "websnapse-json"); }), contains("P-Lingua can"));
+  }
+}
+
+TEST_CASE("what is written suits the tool that it is for", "[snp]") {
+  const snp::model sorter = snp::generate("sorter", {.size = 2});
+  const std::string json = written(sorter, "websnapse-json");
+  CHECK_THAT(json, !contains(R"("rules": [])"));
+  std::string warnings;
+  CHECK(model_from(json, &warnings).rule_count() == sorter.rule_count());
+  CHECK(warnings.empty());
+  const snp::model odd =
+      model_from(R"(@mu = 1a, 2{1}, environment, Let, 07; [_a*2 --> a]'07; [_a --> a]'07 "_a{3,}";)");
+  const std::string text = written(odd, "plingua");
+  CHECK(std::ranges::equal(model_from(text).neuron_names(), strings{"n1a", "n2_1", "nenvironment", "nLet", "07"}));
+  CHECK_THAT(text, contains(R"('07 "(_a){2}";)") && contains(R"('07 "(_a){3,}";)"));
+}
+
+TEST_CASE("WebSnapse 4 names a neuron in its data, and joins those by their outer ids", "[snp]") {
+  std::string warnings;
+  const snp::model system = model_from(R"({"tick": 2, "nodes": [
+    {"id": "n1", "type": "neuron", "data": {"id": "in", "neuronType": "input", "spikes": "101", "rules": []}},
+    {"id": "n2", "type": "neuron", "selected": true,
+     "data": {"id": "n1", "neuronType": "regular", "spikes": 0, "delay": 1, "rules": ["a^2 \\to a; 0"]}},
+    {"id": "n3", "type": "neuron", "data": {"id": "out", "neuronType": "output", "spikes": "00"}}],
+    "edges": [{"source": "n1", "target": "n2", "style": "", "data": {"weight": 2}}, {"source": "n2", "target": "n3"}]})",
+                                       &warnings);
+  CHECK(std::ranges::equal(system.neuron_names(), strings{"n1", "out"}));
+  CHECK(snp::run(system, {}, {device_choice::cpu, 1}).outputs[0] == counts{0, 1, 0, 1});
+  CHECK(warnings ==
+        "model: it was saved after step 2 of a run, and starts from there\n"
+        "model: neuron \"n1\" was saved in the middle of a delay; it starts open\n");
+}
+
 TEST_CASE("a writer says what its format cannot express", "[snp]") {
   std::string warnings;
   snp::model system = model_from(R"(@mu = x; @ms(x) = a*9; [a --> #]'x "a{4,5}|a{6}(aaa)*|a{7,8}";)");
@@ -250,10 +297,22 @@ TEST_CASE("a bad model is refused with its place and its cause", "[snp]") {
        "model:3: neuron \"x\": \"y\" is not a neuron"},
       {"@model<transition>", "spiking_psystems"},
       {"@mu = x;\n@marcs = (x, y);", "model:2: \"y\" is not a neuron"},
-      {"@mu = x; [a --> _a]'x;", "anti-spikes"},
-      {"@mu = x; []'x --> []'y || []'z \"a\";", "division"},
-      {"@mu = x; @masynch = 1;", "asynchronous"},
-      {"@mu = x; @mseq = 2;", "sequential"},
+      {"@mu = x; [a --> a, _a]'x;", "cannot stand together"},
+      {"@mu = x; [_a --> a]'x \"a+\";", "is over spikes, so the rule must consume those"},
+      {"@mu = x; [_a --> a]'x \"_a|a\";", "has spikes and anti-spikes"},
+      {"@mu = x, y; [a]'x --> [a]'y;", "the same label"},
+      {"@mu = x; []'x --> []'y / []'z{1} \"a\";", "neuron budding is not"},
+      {R"({"nodes": [{"id": "n", "data": {"var_": [], "prf": []}}]})", "numerical SN P systems"},
+      {"@mu = x; []'x --> []'y || []'z \"a\";", "neuron division is not"},
+      {"@mu = x; @masynch = 1; @mseq = 1;", "both asynchronous"},
+      {"@mu = x; @masynch = 2;", "needs @mboundall"},
+      {"@mu = x; @mseq = 6;", "must be from 0 to 5"},
+      {"@mu = x; @ms(x) = a*@log 0;", "logarithm of 0"},
+      {"@mu = x; @ms(x) = a*((-1)^.5);", "not a real number"},
+      {"@mu = x; let $s = 3;", "must be given text"},
+      {"@mu = x; let $s = \"x\"; let $s = $s + $s : 1<=i<=99;", "longer than"},
+      {"@mu = x; /* ", "comment is never closed"},
+      {"@mu = x; " + std::string(100'000, '{'), "nest over"},
       {"@mu = x; @mastp = 1;", "astrocytes"},
       {"@mu = x; @ms(x) = a*(1/0);", "divides by 0"},
       {"@mu = x; @ms(x) = a*(2^64);", "overflows"},
@@ -278,6 +337,9 @@ TEST_CASE("a state's text reads back", "[snp]") {
   CHECK(system.describe_state(parsed) == "2,0[3:1]@4");
   CHECK_THAT(message_of([&] { system.parse_state("2"); }), contains("no count for neuron \"y\""));
   CHECK_THAT(message_of([&] { system.parse_state("2,x"); }), contains("is not a state"));
+  CHECK_THAT(message_of([&] { system.parse_state("2,-1"); }), contains("is not a state"));
+  const snp::model signed_system = model_from("@mu = x, y; [a --> _a]'y :: 5;");
+  CHECK(signed_system.describe_state(signed_system.parse_state("-2~1, 0[3:-1]")) == "-2~1,0[3:-1]");
 }
 
 }  // namespace spikemine::test

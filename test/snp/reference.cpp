@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "core/random.hpp"
@@ -31,12 +32,12 @@ plain_rule random_rule(random_source& random, const system_shape& shape) {
 
 std::vector<int> applicable(const plain_system& system, const plain_state& now, std::size_t neuron) {
   std::vector<int> found;
-  const long count = now.spikes[neuron];
   for (int i = 0; now.steps_left[neuron] == 0 && i < std::ssize(system.neurons[neuron].rules); ++i) {
     const plain_rule& each = system.neurons[neuron].rules[i];
+    const long count = each.consumed < 0 ? -now.spikes[neuron] : now.spikes[neuron];
     const bool in_guard =
         count == each.first || (each.period > 0 && count > each.first && (count - each.first) % each.period == 0);
-    if (in_guard && count >= each.consumed) found.push_back(i);
+    if (in_guard && count >= std::abs(each.consumed)) found.push_back(i);
   }
   return found;
 }
@@ -53,9 +54,76 @@ bool halted(const plain_system& system, const plain_state& now) {
   return !has_input_left(system, now);
 }
 
+std::set<int> able_neurons(const plain_system& system, const plain_state& now) {
+  std::set<int> able;
+  for (int i = 0; i < std::ssize(system.neurons); ++i) {
+    if (!applicable(system, now, i).empty()) able.insert(i);
+  }
+  return able;
+}
+
+/// In a sequential mode, those that may fire.
+std::set<int> contenders(const plain_system& system, const plain_state& now, const std::set<int>& able) {
+  using enum snp::firing_mode;
+  const bool most = system.mode == max_sequential || system.mode == max_pseudo_sequential;
+  const auto beats = [&](int a, int b) {
+    return most ? std::abs(now.spikes[a]) > std::abs(now.spikes[b]) : std::abs(now.spikes[a]) < std::abs(now.spikes[b]);
+  };
+  if (system.mode == sequential || able.empty()) return able;
+  std::set<int> left = able;
+  std::erase_if(left, [&, best = std::ranges::min(able, beats)](int neuron) { return beats(best, neuron); });
+  return left;
+}
+
+/// With those that the bound or the sets make fire as well.
+std::set<int> with_forced(const plain_system& system, const plain_state& now, const std::set<int>& able,
+                          std::set<int> firing) {
+  for (const int neuron : able) {
+    if (system.mode == snp::firing_mode::bounded && now.waited[neuron] == system.bound - 1) firing.insert(neuron);
+  }
+  for (std::size_t before = 0; before != firing.size();) {
+    before = firing.size();
+    for (const std::set<int>& set : system.local_sets) {
+      if (std::ranges::none_of(set, [&](int neuron) { return firing.contains(neuron); })) continue;
+      std::ranges::copy_if(set, std::inserter(firing, firing.end()), [&](int neuron) { return able.contains(neuron); });
+    }
+  }
+  return firing;
+}
+
+bool fires_one(snp::firing_mode mode) {
+  using enum snp::firing_mode;
+  return mode == sequential || mode == max_sequential || mode == min_sequential;
+}
+
+bool mode_allows(const plain_system& system, const plain_state& now, const std::set<int>& able,
+                 const std::set<int>& firing) {
+  if (system.mode == snp::firing_mode::synchronous || able.empty()) return firing == able;
+  if (system.is_asynchronous()) return firing == with_forced(system, now, able, firing);
+  const std::set<int> allowed = contenders(system, now, able);
+  return fires_one(system.mode) ? firing.size() == 1 && allowed.contains(*firing.begin()) : firing == allowed;
+}
+
+std::set<int> drawn_neurons(const plain_system& system, const plain_state& now, std::uint64_t key) {
+  std::set<int> able = able_neurons(system, now);
+  if (system.mode == snp::firing_mode::synchronous || able.empty()) return able;
+  if (system.is_asynchronous()) {
+    std::set<int> willing = able;
+    std::erase_if(willing, [&](int neuron) { return mix(key + neuron) % 2 == 0; });
+    return with_forced(system, now, able, willing);
+  }
+  if (!fires_one(system.mode)) return contenders(system, now, able);
+  return {std::ranges::max(contenders(system, now, able), {}, [&](int neuron) {
+    auto x = static_cast<std::uint32_t>(mix(key) + neuron);
+    x = (x ^ x >> 16) * 0x85ebca6b;
+    x = (x ^ x >> 13) * 0xc2b2ae35;
+    return x ^ x >> 16;
+  })};
+}
+
 plain_step take_step(const plain_system& system, const plain_state& from, const std::vector<int>& chosen) {
   const std::size_t n = system.neurons.size();
-  plain_step step{from, std::vector<long>(n), std::vector<long>(n)};
+  plain_step step{from, std::vector<long>(n), std::vector<long>(n), std::vector<bool>(n)};
   plain_state& next = step.next;
   snp::rule_number first_rule = 1;
   for (std::size_t i = 0; i < n; first_rule += system.neurons[i++].rules.size()) {
@@ -70,17 +138,24 @@ plain_step take_step(const plain_system& system, const plain_state& from, const 
     if (next.steps_left[i] > 0) --next.steps_left[i];
     for (const plain_synapse& link : system.neurons[i].synapses) {
       step.received[link.target] += step.sent[i] * link.weight;
+      if (step.sent[i] != 0) step.reached[link.target] = true;
     }
   }
   for (const plain_input& input : system.inputs) {
     if (from.position >= std::ssize(input.train)) continue;
     for (const plain_synapse& link : input.synapses) {
       step.received[link.target] += input.train[from.position] * link.weight;
+      if (input.train[from.position] != 0) step.reached[link.target] = true;
     }
   }
   if (has_input_left(system, from)) ++next.position;
   for (std::size_t i = 0; i < n; ++i) {
-    if (!system.is_environment(i)) (next.steps_left[i] > 0 ? step.lost : next.spikes[i]) += step.received[i];
+    if (system.is_environment(i)) continue;
+    if (next.steps_left[i] > 0) step.lost += std::abs(step.received[i]);
+    if (next.steps_left[i] == 0) next.spikes[i] += step.received[i];
+    if (system.mode != snp::firing_mode::bounded) continue;
+    const bool waits = chosen[i] == no_rule && !applicable(system, from, i).empty() && step.received[i] == 0;
+    next.waited[i] = waits ? from.waited[i] + 1 : 0;
   }
   return step;
 }
@@ -92,7 +167,24 @@ bool plain_system::is_environment(int neuron) const {
 }
 
 bool plain_step::spiked(const plain_system& system, int neuron) const {
-  return (system.neurons[neuron].rules.empty() ? received : sent)[neuron] > 0;
+  return system.neurons[neuron].rules.empty() ? reached[neuron] : sent[neuron] != 0;
+}
+
+bool plain_system::has_anti_spikes() const {
+  const auto is_anti = [](const plain_rule& each) { return each.consumed < 0 || each.produced < 0; };
+  return std::ranges::any_of(
+      neurons, [&](const plain_neuron& each) { return each.spikes < 0 || std::ranges::any_of(each.rules, is_anti); });
+}
+
+bool plain_system::is_asynchronous() const {
+  using enum snp::firing_mode;
+  return mode == asynchronous || mode == bounded || mode == locally_synchronous;
+}
+
+system_shape in_some_mode(system_shape shape, int seed) {
+  shape.mode = static_cast<snp::firing_mode>(seed % 9);
+  shape.anti_spikes = seed % 18 >= 9;
+  return shape;
 }
 
 plain_system random_system(std::uint64_t seed, const system_shape& shape) {
@@ -112,6 +204,21 @@ plain_system random_system(std::uint64_t seed, const system_shape& shape) {
         system.inputs.emplace_back(plain_input{std::vector<int>(random.below(6)), random_synapses(random, shape)});
     for (int& count : added.train) count = static_cast<int>(random.below(3));
   }
+  for (plain_neuron& each : system.neurons) {
+    if (!shape.anti_spikes) break;
+    if (random.chance(0.3)) each.spikes *= -1;
+    for (plain_rule& rule : each.rules) {
+      if (random.chance(0.35)) rule.consumed *= -1;
+      if (random.chance(0.35)) rule.produced *= -1;
+    }
+  }
+  system.mode = shape.mode;
+  if (shape.mode == snp::firing_mode::bounded) system.bound = static_cast<int>(random.between(2, 4));
+  if (shape.mode == snp::firing_mode::locally_synchronous)
+    system.local_sets.resize(random.between(1, 3) + shape.neurons / 20);
+  for (std::set<int>& set : system.local_sets) {
+    for (auto left = random.between(1, 3); left > 0; --left) set.insert(static_cast<int>(random.below(shape.neurons)));
+  }
   return system;
 }
 
@@ -121,12 +228,14 @@ snp::model to_model(const plain_system& system) {
     for (const plain_synapse& link : synapses) builder.add_synapse(source, link.target, link.weight);
   };
   for (const plain_neuron& each : system.neurons) {
-    const snp::neuron_id neuron = builder.add_neuron(fmt::format("n{{{}}}", builder.names().size()), each.spikes);
+    const snp::neuron_id neuron = builder.add_neuron(fmt::format("n{{{}}}", builder.names().size()));
+    builder.set_count(neuron, each.spikes);
     for (const plain_rule& rule : each.rules) {
-      const std::string guard = fmt::format("a^{}(a^{})*", rule.first, rule.period);
-      builder.add_rule(
-          neuron, {builder.add_guard(guard, snp::guard_syntax::powers), static_cast<snp::spike_count>(rule.consumed),
-                   static_cast<snp::spike_count>(rule.produced), static_cast<std::uint32_t>(rule.delay)});
+      const snp::guard_id guard =
+          rule.consumed < 0
+              ? builder.add_guard(fmt::format("_a{{{}}}(_a{{{}}})*", rule.first, rule.period), snp::guard_syntax::java)
+              : builder.add_guard(fmt::format("a^{}(a^{})*", rule.first, rule.period), snp::guard_syntax::powers);
+      builder.add_rule(neuron, {guard, rule.consumed, rule.produced, static_cast<std::uint32_t>(rule.delay)});
     }
     connect(neuron, each.synapses);
   }
@@ -135,6 +244,10 @@ snp::model to_model(const plain_system& system) {
     connect(builder.add_input(fmt::format("in{}", i), {each.train.begin(), each.train.end()}), each.synapses);
   }
   for (const int output : system.outputs) builder.add_output(output);
+  std::vector<std::vector<snp::neuron_id>> sets;
+  sets.reserve(system.local_sets.size());
+  for (const std::set<int>& set : system.local_sets) sets.emplace_back(set.begin(), set.end());
+  builder.set_mode(system.mode, system.bound, sets);
   return snp::model(std::move(builder).finish());
 }
 
@@ -147,60 +260,85 @@ snp::model model_from(const std::string& text, std::string* warnings) {
 
 plain_state first_state(const plain_system& system) {
   plain_state start{{}, std::vector<int>(system.neurons.size()), std::vector<int>(system.neurons.size())};
+  start.waited.resize(system.neurons.size());
   for (const plain_neuron& each : system.neurons) start.spikes.push_back(each.spikes);
   return start;
 }
 
-snp::state to_state(const plain_state& plain) {
-  snp::state converted{{plain.spikes.begin(), plain.spikes.end()}, {}, static_cast<std::uint32_t>(plain.position)};
+snp::state to_state(const plain_system& system, const plain_state& plain) {
+  snp::state converted{.input_position = static_cast<std::uint32_t>(plain.position)};
+  const bool has_anti_spikes = system.has_anti_spikes();
   for (snp::neuron_id i = 0; i < plain.spikes.size(); ++i) {
+    converted.spikes.push_back(std::max(plain.spikes[i], 0L));
+    if (has_anti_spikes) converted.anti_spikes.push_back(std::max(-plain.spikes[i], 0L));
+    if (plain.waited[i] > 0) converted.waiting.push_back({i, static_cast<std::uint32_t>(plain.waited[i])});
     if (plain.steps_left[i] == 0) continue;
-    converted.closed.push_back(
-        {i, static_cast<std::uint32_t>(plain.steps_left[i]), static_cast<snp::spike_count>(plain.pending[i])});
+    converted.closed.push_back({i, static_cast<std::uint32_t>(plain.steps_left[i]),
+                                static_cast<snp::spike_count>(std::abs(plain.pending[i])), plain.pending[i] < 0});
   }
   return converted;
 }
 
+std::optional<std::uint32_t> number_of(const plain_system& system, const snp::run_result& run) {
+  const std::vector<snp::spike_count>& train = run.outputs[0];
+  if (system.is_asynchronous())
+    return run.halted ? std::optional(std::reduce(train.begin(), train.end())) : std::nullopt;
+  std::vector<std::uint32_t> spikes;
+  for (std::uint32_t step = 0; step < run.steps; ++step) {
+    if (train[step] > 0) spikes.push_back(step);
+  }
+  return spikes.size() >= 2 ? std::optional(spikes[1] - spikes[0]) : std::nullopt;
+}
+
 std::vector<plain_step> all_steps(const plain_system& system, const plain_state& from) {
   if (halted(system, from)) return {};
+  const std::set<int> able = able_neurons(system, from);
   std::vector<std::vector<int>> vectors{std::vector(system.neurons.size(), no_rule)};
-  for (std::size_t neuron = 0; neuron < system.neurons.size(); ++neuron) {
+  for (const int neuron : able) {
     std::vector<std::vector<int>> longer;
+    if (system.mode != snp::firing_mode::synchronous) longer = vectors;
     for (const int rule : applicable(system, from, neuron)) {
       for (const std::vector<int>& chosen : vectors) longer.emplace_back(chosen)[neuron] = rule;
     }
-    if (!longer.empty()) vectors = std::move(longer);
+    vectors = std::move(longer);
   }
   std::vector<plain_step> steps;
-  steps.reserve(vectors.size());
-  for (const std::vector<int>& chosen : vectors) steps.push_back(take_step(system, from, chosen));
+  for (const std::vector<int>& chosen : vectors) {
+    std::set<int> firing = able;
+    std::erase_if(firing, [&](int neuron) { return chosen[neuron] == no_rule; });
+    if (!mode_allows(system, from, able, firing)) continue;
+    plain_step step = take_step(system, from, chosen);
+    if (!firing.empty() || step.next != from) steps.push_back(std::move(step));
+  }
   return steps;
 }
 
 snp::run_result reference_run(const plain_system& system, std::uint32_t steps, std::uint32_t seed, std::uint32_t run) {
   plain_state now = first_state(system);
   snp::run_result result{.outputs = std::vector<std::vector<snp::spike_count>>(system.outputs.size()),
-                         .trace = {{to_state(now)}}};
+                         .trace = {{to_state(system, now)}}};
+  if (system.has_anti_spikes()) result.anti_outputs = result.outputs;
   std::vector<tick> times;
   std::vector<channel_id> senders;
   while (result.steps < steps && !halted(system, now)) {
     const std::uint64_t key = mix((std::uint64_t{seed} << 32) + run) + (std::uint64_t{++result.steps} << 32);
     std::vector chosen(system.neurons.size(), no_rule);
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
+    for (const int i : drawn_neurons(system, now, key)) {
       const std::vector<int> rules = applicable(system, now, i);
-      if (!rules.empty()) chosen[i] = rules[(mix(key + i) >> 32) * rules.size() >> 32];
+      chosen[i] = rules[(mix(key + i) >> 32) * rules.size() >> 32];
     }
     const plain_step step = take_step(system, now, chosen);
     now = step.next;
     result.lost_spikes += step.lost;
     result.trace.rules.push_back(step.rules);
-    result.trace.states.push_back(to_state(now));
+    result.trace.states.push_back(to_state(system, now));
     for (std::size_t i = 0; i < system.outputs.size(); ++i) {
-      result.outputs[i].push_back(
-          (system.is_environment(system.outputs[i]) ? step.received : step.sent)[system.outputs[i]]);
+      const long shown = (system.is_environment(system.outputs[i]) ? step.received : step.sent)[system.outputs[i]];
+      result.outputs[i].push_back(std::max(shown, 0L));
+      if (!result.anti_outputs.empty()) result.anti_outputs[i].push_back(std::max(-shown, 0L));
     }
     for (std::size_t i = 0; i < chosen.size(); ++i) {
-      if (step.sent[i] > 0) senders.push_back(i);
+      if (step.sent[i] != 0) senders.push_back(i);
     }
     times.resize(senders.size(), result.steps * millisecond);
   }
@@ -208,7 +346,8 @@ snp::run_result reference_run(const plain_system& system, std::uint32_t steps, s
   for (std::size_t i = 0; i < channels.size(); ++i) channels[i].label = fmt::format("n{{{}}}", i);
   result.firings = recording(channels, times, senders);
   result.halted = halted(system, now);
-  result.spikes = to_state(now).spikes;
+  result.spikes = result.trace.states.back().spikes;
+  result.anti_spikes = result.trace.states.back().anti_spikes;
   return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -12,7 +13,8 @@
 
 namespace spikemine::test {
 
-/// It applies at `first` spikes, and every `period` after that unless that is 0.
+/// It applies at `first` spikes, and every `period` after that unless that is 0. Those are anti-spikes if it consumes
+/// a negative count.
 struct plain_rule {
   int first = 1;
   int period = 0;
@@ -42,7 +44,12 @@ struct plain_system {
   std::vector<plain_neuron> neurons;
   std::vector<plain_input> inputs;
   std::vector<int> outputs;
+  snp::firing_mode mode = snp::firing_mode::synchronous;
+  int bound = 0;
+  std::vector<std::set<int>> local_sets;
 
+  bool has_anti_spikes() const;
+  bool is_asynchronous() const;
   bool is_environment(int neuron) const;
 };
 
@@ -53,7 +60,12 @@ struct system_shape {
   int outputs = 1;
   int most_synapses = 3;
   bool weights = true;
+  snp::firing_mode mode = snp::firing_mode::synchronous;
+  bool anti_spikes = false;
 };
+
+/// The shape in a mode, and with anti-spikes or not. Any 18 seeds in a row give all that there are.
+system_shape in_some_mode(system_shape shape, int seed);
 
 plain_system random_system(std::uint64_t seed, const system_shape& shape);
 snp::model to_model(const plain_system& system);
@@ -66,6 +78,7 @@ struct plain_state {
   std::vector<int> steps_left;
   std::vector<int> pending;
   int position = 0;
+  std::vector<int> waited;
 
   auto operator<=>(const plain_state&) const = default;
 };
@@ -75,6 +88,7 @@ struct plain_step {
   /// Of each neuron.
   std::vector<long> sent;
   std::vector<long> received;
+  std::vector<bool> reached;
   long lost = 0;
   std::vector<snp::rule_number> rules;
 
@@ -82,9 +96,12 @@ struct plain_step {
 };
 
 plain_state first_state(const plain_system& system);
-snp::state to_state(const plain_state& plain);
+snp::state to_state(const plain_system& system, const plain_state& plain);
 
-/// One for each spiking vector; none if the system has halted.
+/// What a run has generated, if anything.
+std::optional<std::uint32_t> number_of(const plain_system& system, const snp::run_result& run);
+
+/// One for each spiking vector; none if the system has halted. A step in which nothing at all happens is left out.
 std::vector<plain_step> all_steps(const plain_system& system, const plain_state& from);
 
 /// With its trace and its firings.

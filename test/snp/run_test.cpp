@@ -16,6 +16,8 @@ void check_run(backend& where, const plain_system& system, std::uint32_t steps, 
   REQUIRE(found.halted == expected.halted);
   REQUIRE(found.spikes == expected.spikes);
   REQUIRE(found.outputs == expected.outputs);
+  REQUIRE(found.anti_spikes == expected.anti_spikes);
+  REQUIRE(found.anti_outputs == expected.anti_outputs);
   REQUIRE(found.lost_spikes == expected.lost_spikes);
   if (!in_detail) return;
   REQUIRE((found.trace == expected.trace));
@@ -26,11 +28,9 @@ void check_ensemble(backend& where, const plain_system& system, std::uint32_t ru
   snp::ensemble_result expected{.total_spikes = std::vector<std::uint64_t>(system.neurons.size())};
   for (std::uint32_t run = 0; run < runs; ++run) {
     const snp::run_result one = reference_run(system, steps, 7, run);
-    std::vector<std::uint32_t> spikes;
-    for (std::uint32_t step = 0; step < one.steps; ++step) {
-      if (one.outputs[0][step] > 0) spikes.push_back(step);
-    }
-    if (spikes.size() >= 2) ++expected.numbers[spikes[1] - spikes[0]];
+    if (const auto number = number_of(system, one)) ++expected.numbers[*number];
+    expected.total_anti_spikes.resize(one.anti_spikes.size());
+    for (std::size_t i = 0; i < one.anti_spikes.size(); ++i) expected.total_anti_spikes[i] += one.anti_spikes[i];
     expected.halted += one.halted ? 1 : 0;
     expected.lost_spikes += one.lost_spikes;
     for (std::size_t i = 0; i < one.spikes.size(); ++i) expected.total_spikes[i] += one.spikes[i];
@@ -40,6 +40,7 @@ void check_ensemble(backend& where, const plain_system& system, std::uint32_t ru
   REQUIRE(found.halted == expected.halted);
   REQUIRE(found.lost_spikes == expected.lost_spikes);
   REQUIRE(found.total_spikes == expected.total_spikes);
+  REQUIRE(found.total_anti_spikes == expected.total_anti_spikes);
 }
 
 }  // namespace
@@ -50,6 +51,39 @@ TEST_CASE("a run of a random system is the reference's", "[snp][backend]") {
     CAPTURE(seed);
     check_run(where, random_system(seed, {.neurons = 2 + seed % 9, .outputs = seed % 3}), seed % 50, seed,
               seed % 4 == 0);
+  }
+}
+
+TEST_CASE("in every mode, with anti-spikes or not, runs are the reference's", "[snp][backend]") {
+  backend where(device_under_test());
+  for (int seed = 0; seed < 18 * 16; ++seed) {
+    CAPTURE(seed);
+    const plain_system system =
+        random_system(seed, in_some_mode({.neurons = 2 + seed % 11, .outputs = 1 + seed / 18 % 2}, seed));
+    check_run(where, system, 5 + seed % 23, seed, seed % 5 < 2);
+    if (seed < 18 * 4 && system.outputs.size() == 1) check_ensemble(where, system, 33, 12);
+  }
+  for (const int seed : {1, 3, 4, 11, 12, 14, 17}) {  // on several threads and blocks
+    CAPTURE(seed);
+    check_run(where, random_system(seed, in_some_mode({.neurons = 1100, .outputs = 3}, seed)), 5, seed, false);
+  }
+  check_ensemble(where, random_system(2, in_some_mode({.neurons = 70}, 12)), 9, 6);
+  check_ensemble(where, random_system(3, in_some_mode({.neurons = 2100}, 10)), 2, 2);
+}
+
+TEST_CASE("a long list of rules for exact counts runs as in the reference", "[snp][backend]") {
+  backend where(device_under_test());
+  for (int seed = 0; seed < 8; ++seed) {
+    CAPTURE(seed);
+    plain_system system{
+        .neurons = {{.spikes = 70, .rules = {{1, 1, 1, 1}}, .synapses = {{1, 1 + seed}}}, {.synapses = {{1, 17}}}},
+        .outputs = {1}};
+    for (int count = 2; count < 120; count += 1 + count % 31 / 30)
+      system.neurons[1].rules.push_back({count, 0, count, count / 3 % 4, count % 13 / 12});
+    if (seed % 2 == 1) std::swap(system.neurons[1].rules[3], system.neurons[1].rules[90]);
+    check_run(where, system, 80, 0, false);
+    REQUIRE(snp::explore_on(where, to_model(system), {}).unused_rules ==
+            reference_search(system, {}).result.unused_rules);
   }
 }
 
@@ -110,8 +144,22 @@ TEST_CASE("a count that would overflow is an error", "[snp][backend]") {
   CHECK_THAT(message_of<limit_error>([&] { snp::run_on(where, system, {}); }), names_it);
   CHECK_THAT(message_of<limit_error>([&] { snp::run_many_on(where, system, 3, {}); }), names_it);
   CHECK_THAT(message_of<limit_error>([&] { snp::explore_on(where, system, {}); }), names_it);
-  CHECK_THAT(message_of<limit_error>([] { model_from("@mu = s, x; @marcs = (s,x), (s,x); [a --> a*(2^30)]'s;"); }),
+  CHECK_THAT(message_of<limit_error>([] { model_from("@mu = s, s, x; @marcs = (s,x); [a --> a*(2^30)]'s;"); }),
              contains("could overflow"));
+}
+
+TEST_CASE("anti-spikes reach the limit of a count, and no further", "[snp][backend]") {
+  backend where(device_under_test());
+  const auto falling_by = [](const std::string& last) {
+    return model_from("@mu = s, x; @ms(s) = a*2; @marcs = (s,x); [a --> _a*(2^30)]'s \"aa\"; [a --> _a*(" + last +
+                      ")]'s;");
+  };
+  CHECK(snp::run_on(where, falling_by("2^30-1"), {}).anti_spikes == counts{0, snp::max_spikes});
+  CHECK(snp::explore_on(where, falling_by("2^30-1"), {.find = "x == -2147483647"}).answer == snp::verdict::found);
+  const auto names_it = contains("neuron \"x\" would overflow in step 2");
+  CHECK_THAT(message_of<limit_error>([&] { snp::run_on(where, falling_by("2^30"), {}); }), names_it);
+  CHECK_THAT(message_of<limit_error>([&] { snp::run_many_on(where, falling_by("2^30"), 3, {}); }), names_it);
+  CHECK_THAT(message_of<limit_error>([&] { snp::explore_on(where, falling_by("2^30"), {}); }), names_it);
 }
 
 TEST_CASE("the sorters sort", "[snp][backend]") {

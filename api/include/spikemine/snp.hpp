@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,10 @@ namespace spikemine::snp {
 /// Reads a file, or standard input for "-". The format is one that docs/snp-formats.md names; without one, the file
 /// shows it. What is doubtful but can be read goes to `where.on_warning`.
 model read_model(const std::string& path, std::string_view format = {}, const execution& where = {});
+
+/// The same, with values for the free parameters of a P-Lingua file, by names such as "n" or "v{1}".
+model read_model(const std::string& path, std::string_view format, const execution& where,
+                 const std::map<std::string, double>& parameters);
 
 /// Hands `write` the text of "plingua", "websnapse-json" or "dot", piece by piece. Throws `input_error`, before the
 /// first piece, if the format cannot express the system; what it must rename goes to `where.on_warning`.
@@ -37,7 +42,8 @@ ensemble_result run_many(const model& system, std::uint32_t runs, const run_opti
 /// Every computation, breadth first. Running out of memory is not thrown: it is the result's `end`.
 explore_result explore(const model& system, const explore_options& options = {}, const execution& where = {});
 
-/// The distances between the first two spikes of the system's one output, over all computations.
+/// The distances between the first two spikes of the system's one output, over all computations. For an
+/// asynchronous system of any kind, the numbers of spikes that the output has shown at halting.
 numbers_result numbers(const model& system, const numbers_options& options, const execution& where = {});
 
 /// Checks a witness step by step, on the CPU and without the search's code. Throws `input_error` unless it is a

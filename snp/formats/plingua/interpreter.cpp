@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/text.hpp"
@@ -11,84 +12,96 @@
 namespace spikemine::snp::plingua {
 namespace {
 
-using operation = expression::operation;
-
 constexpr std::uint64_t most_repetitions = 500'000'000;
 constexpr std::uint64_t most_calls = 1'000'000;
 constexpr std::size_t deepest_calls = 64;
+constexpr std::size_t deepest_running = 128;
+constexpr std::size_t longest_text = 255;
 
-std::int64_t checked(bool overflowed, const std::int64_t& result) {
-  if (overflowed) throw input_error("a number overflows 64 bits");
-  return result;
-}
-
-std::int64_t power(std::int64_t base, std::int64_t exponent) {
-  if (exponent < 0) throw input_error("an exponent is negative");
-  if (base >= -1 && base <= 1 && exponent > 2) exponent = 2 - exponent % 2;
-  std::int64_t result = 1;
-  for (; exponent > 0; --exponent) checked(__builtin_mul_overflow(result, base, &result), result);
-  return result;
-}
-
-std::int64_t apply(operation kind, std::int64_t a, std::int64_t b) {
-  std::int64_t result = 0;
-  switch (kind) {
-    case operation::add:
-      return checked(__builtin_add_overflow(a, b, &result), result);
-    case operation::subtract:
-      return checked(__builtin_sub_overflow(a, b, &result), result);
-    case operation::multiply:
-      return checked(__builtin_mul_overflow(a, b, &result), result);
-    case operation::divide:
-    case operation::remainder:
-      if (b == 0) throw input_error("it divides by 0");
-      checked(a == INT64_MIN && b == -1, result);
-      return kind == operation::divide ? a / b : a % b;
-    case operation::power:
-      return power(a, b);
-    case operation::less:
-      return a < b ? 1 : 0;
-    case operation::at_most:
-      return a <= b ? 1 : 0;
-    case operation::unequal:
-      return a != b ? 1 : 0;
-    case operation::equal:
-      return a == b ? 1 : 0;
-    case operation::greater:
-      return a > b ? 1 : 0;
-    default:
-      return a >= b ? 1 : 0;
+/// How many values a range takes.
+double values_between(number low, number high) {
+  if (apply(operation::greater, low, high) == number{1}) return 0;
+  if (std::holds_alternative<double>(low) || std::holds_alternative<double>(high)) {
+    return std::floor(as_real(high) - as_real(low)) + 1;
   }
-}
-
-std::uint64_t distance(std::int64_t low, std::int64_t high) {
-  return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+  const auto unsigned_of = [](number whole) { return static_cast<std::uint64_t>(std::get<std::int64_t>(whole)); };
+  return static_cast<double>(unsigned_of(high) - unsigned_of(low)) + 1;
 }
 
 bool steers(const statement& each) {
-  return each.type == statement::kind::call || each.type == statement::kind::assignment;
+  using enum statement::kind;
+  return each.type == call || each.type == assignment || each.type == block;
 }
 
 }  // namespace
 
-interpreter::interpreter(program& parsed, purpose goal, const job& host, handler handle)
-    : program_(parsed), purpose_(goal), host_(host), handle_(std::move(handle)) {}
+interpreter::interpreter(const program& parsed, const parameter_values& parameters, purpose goal, const job& host,
+                         handler handle)
+    : program_(parsed),
+      purpose_(goal),
+      host_(host),
+      handle_(std::move(handle)),
+      variables_(parsed, parameters, host.memory_budget()) {}
 
-std::int64_t interpreter::evaluate(const expression& formula) {
+void interpreter::run() {
+  run(program_.start);
+  if (purpose_ == purpose::build) variables_.check_parameters_were_free();
+}
+
+number interpreter::evaluate(const expression& formula) {
   stack_.clear();
-  for (const auto& [kind, operand] : formula.code) {
-    if (kind == operation::constant) {
-      stack_.push_back(operand);
-    } else if (kind == operation::variable) {
-      if (!variables_[operand]) throw input_error(in_quotes(program_.variable_names()[operand]) + " has no value here");
-      stack_.push_back(*variables_[operand]);
+  for (const expression::instruction& each : formula.code) {
+    if (each.kind == operation::constant) {
+      stack_.push_back(each.constant);
+    } else if (each.kind == operation::variable) {
+      const variable_id variable = variables_.indexed(each.variable, std::span(stack_).last(each.indices));
+      const number* held = std::get_if<number>(&variables_.get(variable));
+      if (held == nullptr) throw input_error("text stands where a number should");
+      stack_.resize(stack_.size() - each.indices);
+      stack_.push_back(*held);
+    } else if (each.kind < operation::add) {
+      stack_.back() = apply(each.kind, stack_.back());
     } else {
-      const std::int64_t right = stack_.back();
+      const number right = stack_.back();
       stack_.pop_back();
-      stack_.back() = apply(kind, stack_.back(), right);
+      stack_.back() = apply(each.kind, stack_.back(), right);
     }
   }
   return stack_.back();
+}
+
+std::vector<number> interpreter::evaluate_each(std::span<const expression> formulas) {
+  std::vector<number> values;
+  values.reserve(formulas.size());
+  for (const expression& each : formulas) values.push_back(evaluate(each));
+  return values;
+}
+
+std::string_view interpreter::text_of(const text_part& part) {
+  return part.variable ? std::get<std::string>(variables_.get(*part.variable)) : part.literal;
+}
+
+std::string interpreter::spell(const label& spelt) {
+  const std::string indices = indices_text(evaluate_each(spelt.indices));
+  return spelt.stem ? std::string(text_of(*spelt.stem)) + indices : indices.substr(1, indices.size() - 2);
+}
+
+variables::value interpreter::value_of(const operand& given) {
+  if (given.text.empty()) return evaluate(given.formula);
+  std::string joined;
+  for (const text_part& part : given.text) {
+    joined += text_of(part);
+    if (joined.size() > longest_text) throw input_error(fmt::format("a text is longer than {} bytes", longest_text));
+  }
+  return joined;
+}
+
+void interpreter::assign(variable_id variable, variables::value assigned, std::span<const expression> indices) {
+  const std::string_view name = program_.variable_names[variable];
+  if (name.starts_with('$') != std::holds_alternative<std::string>(assigned)) {
+    throw input_error(fmt::format("{} must be given {}", in_quotes(name), name.starts_with('$') ? "text" : "a number"));
+  }
+  variables_.set(variables_.indexed(variable, evaluate_each(indices)), std::move(assigned));
 }
 
 void interpreter::check_room(double work) const {
@@ -110,27 +123,31 @@ double interpreter::independent_repetitions(const statement& repeated) {
     const auto feeds_it = [&](const range& outer) { return outer.variable && uses(each, *outer.variable); };
     if (std::any_of(repeated.ranges.data(), &each, feeds_it)) break;
     if (repeated.type == statement::kind::assignment && uses(each, repeated.variable)) break;
+    if (repeated.type == statement::kind::block && &each != repeated.ranges.data()) break;  // it may set anything
     if (!each.variable) {
-      if (evaluate(each.condition) == 0) break;
+      if (evaluate(each.condition) == number{0}) break;
       continue;
     }
-    const std::int64_t low = evaluate(each.low);
-    const std::int64_t high = evaluate(each.high);
-    if (low > high) break;
-    product *= static_cast<double>(distance(low, high)) + 1;
+    const number low = evaluate(each.low);
+    const double values = values_between(low, evaluate(each.high));
+    if (values == 0) break;
+    product *= values;
   }
   return product;
 }
 
 void interpreter::run(std::span<const statement> statements) {
-  variables_.resize(program_.variable_names().size());
+  if (++nesting_ > deepest_running)
+    throw input_error(fmt::format("calls and blocks nest over {} deep", deepest_running));
   spend(static_cast<double>(statements.size()));
   for (const statement& each : statements) {
+    if (purpose_ == purpose::declare && !steers(each) && each.type != statement::kind::neurons) continue;
     at_line(each.line, [&] {
       if (each.ranges.size() > 1) check_room(independent_repetitions(each));
       repeat(each, each.ranges);
     });
   }
+  --nesting_;
 }
 
 void interpreter::repeat(const statement& repeated, std::span<const range> ranges) {
@@ -138,63 +155,56 @@ void interpreter::repeat(const statement& repeated, std::span<const range> range
   const range& outer = ranges.front();
   const std::span<const range> inner = ranges.subspan(1);
   if (!outer.variable) {
-    if (evaluate(outer.condition) != 0) repeat(repeated, inner);
+    if (evaluate(outer.condition) != number{0}) repeat(repeated, inner);
     return;
   }
-  const std::int64_t low = evaluate(outer.low);
-  const std::int64_t high = evaluate(outer.high);
-  if (low > high) return;
-  const std::uint64_t last = distance(low, high);
-  const double times = static_cast<double>(last) + 1;
+  const number low = evaluate(outer.low);
+  const double times = values_between(low, evaluate(outer.high));
   spend(times);
   const bool innermost = std::ranges::none_of(inner, [](const range& each) { return each.variable.has_value(); });
   if (purpose_ == purpose::count && innermost && !steers(repeated)) return handle_(repeated, inner.empty() ? times : 0);
 
-  const std::optional<std::int64_t> hidden = variables_[*outer.variable];
-  for (std::uint64_t i = 0; i <= last; ++i) {
+  variables_.hide(*outer.variable);
+  for (std::int64_t i = 0; i < static_cast<std::int64_t>(times); ++i) {
     if (i % 4096 == 0) host_.check_stop();
-    variables_[*outer.variable] = low + static_cast<std::int64_t>(i);
+    variables_.set(*outer.variable, apply(operation::add, low, i));
     repeat(repeated, inner);
   }
-  variables_[*outer.variable] = hidden;
+  variables_.drop(*outer.variable);
 }
 
 void interpreter::perform(const statement& performed) {
   if (performed.type == statement::kind::call) return call(performed);
+  if (performed.type == statement::kind::block) return run(performed.body);
   if (performed.type != statement::kind::assignment) return handle_(performed, 1);
-  variables_[performed.variable] = evaluate(performed.values[0]);
+  assign(performed.variable, value_of(performed.operands[0]), performed.values);
 }
 
 void interpreter::call(const statement& calling) {
-  if (std::ranges::count(callers_, calling.text) > 0) {
+  const function* called = program_.find(calling.text);
+  if (called == nullptr) throw input_error(fmt::format("there is no def {}", in_quotes(calling.text)));
+  if (std::ranges::count(callers_, called) > 0) {
     throw input_error(fmt::format("def {} is recursive, which is not supported", in_quotes(calling.text)));
   }
   if (callers_.size() == deepest_calls) throw input_error(fmt::format("calls nest over {} deep", deepest_calls));
   if (++calls_ > std::min(most_calls, host_.memory_budget() / 256)) {
     throw input_error(fmt::format("the program makes over {}", counted(calls_ - 1, "call")));
   }
-  const function& called = program_.find(calling.text);
-  if (called.parameters.size() != calling.values.size()) {
+  if (called->failure) std::rethrow_exception(called->failure);
+  if (called->parameters.size() != calling.operands.size()) {
     throw input_error(fmt::format("def {} takes {}, and is given {}", in_quotes(calling.text),
-                                  counted(called.parameters.size(), "argument"), calling.values.size()));
+                                  counted(called->parameters.size(), "argument"), calling.operands.size()));
   }
-  variables_.resize(program_.variable_names().size());
-  std::vector<std::int64_t> arguments;
-  arguments.reserve(calling.values.size());
-  for (const expression& argument : calling.values) arguments.push_back(evaluate(argument));
+  std::vector<variables::value> arguments;
+  arguments.reserve(calling.operands.size());
+  for (const operand& argument : calling.operands) arguments.push_back(value_of(argument));
 
-  // Its parameters, and whatever it assigns, hide the caller's variables until it returns.
-  std::vector<std::pair<std::uint32_t, std::optional<std::int64_t>>> hidden;
-  hidden.reserve(called.parameters.size());
-  for (const std::uint32_t parameter : called.parameters) hidden.emplace_back(parameter, variables_[parameter]);
-  for (const statement& each : *called.body) {
-    if (each.type == statement::kind::assignment) hidden.emplace_back(each.variable, variables_[each.variable]);
-  }
-  for (std::size_t i = 0; i < arguments.size(); ++i) variables_[called.parameters[i]] = arguments[i];
-  callers_.push_back(calling.text);
-  run(*called.body);
+  variables_.enter_function();
+  for (std::size_t i = 0; i < arguments.size(); ++i) assign(called->parameters[i], std::move(arguments[i]));
+  callers_.push_back(called);
+  run(called->body);
   callers_.pop_back();
-  for (const auto& [variable, value] : hidden) variables_[variable] = value;
+  variables_.leave_function();
 }
 
 }  // namespace spikemine::snp::plingua

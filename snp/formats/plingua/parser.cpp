@@ -1,37 +1,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/text.hpp"
-#include "snp/formats/plingua/syntax.hpp"
+#include "snp/formats/plingua/expression_parser.hpp"
 #include "snp/formats/reading.hpp"
 
 namespace spikemine::snp::plingua {
 namespace {
 
-using operation = expression::operation;
-using symbol_table = std::initializer_list<std::pair<std::string_view, operation>>;
-
-constexpr int deepest_expression = 100;
 constexpr std::size_t most_ranges = 32;
-
-/// What the language has and the simulator does not, by how its directives start.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> unsupported{
-    {{"@mvalid", "asynchronous modes"},
-     {"@mbound", "asynchronous modes"},
-     {"@mlocset", "asynchronous modes"},
-     {"@mdict", "neuron division and budding"},
-     {"@mast", "astrocytes"}}};
-
-expression constant(std::int64_t value) { return {{{operation::constant, value}}}; }
-
-expression combined(expression left, operation kind, const expression& right) {
-  left.code.insert(left.code.end(), right.code.begin(), right.code.end());
-  left.code.push_back({kind});
-  return left;
-}
+constexpr std::size_t most_slash_warnings = 5;
 
 /// The rightmost range is outermost, unless it needs another's variable.
 std::vector<range> in_nesting_order(std::vector<range> waiting) {
@@ -49,93 +29,46 @@ std::vector<range> in_nesting_order(std::vector<range> waiting) {
   return ordered;
 }
 
-}  // namespace
-
-bool uses(const range& user, std::uint32_t variable) {
-  const auto is_it = [&](auto each) { return each.kind == operation::variable && each.operand == variable; };
-  return std::ranges::any_of(user.low.code, is_it) || std::ranges::any_of(user.high.code, is_it) ||
-         std::ranges::any_of(user.condition.code, is_it);
-}
-
-/// Recursive descent.
-class parser {
+class statement_parser : public expression_parser {
  public:
-  parser(program& parsed, std::size_t position) : program_(parsed), position_(position) {}
+  using expression_parser::expression_parser;
 
   void read_file() {
     located([&] {
-      if (accept("@model")) read_header();
+      if (accept_word("@model")) read_header();
       while (next().kind != token_kind::end) {
-        if (accept("def")) {
+        if (accept_keyword("def")) {
           read_function();
         } else {
-          program_.start_.push_back(read_statement());
+          program_.start.push_back(read_either_way(0));
         }
       }
     });
-    if (!program_.functions_.empty()) program_.start_.push_back({.type = statement::kind::call, .text = "main"});
-  }
-
-  std::vector<statement> read_body() {
-    std::vector<statement> body;
-    located([&] {
-      while (!accept("}")) body.push_back(read_statement());
-    });
-    return body;
+    if (program_.functions.empty()) return;
+    statement& call = program_.start.emplace_back(statement{.type = statement::kind::call, .text = "main"});
+    const function* main = program_.find(call.text);
+    for (std::size_t i = 0; main != nullptr && i < main->parameters.size(); ++i) {  // those are free
+      call.operands.push_back({.formula = {{{.kind = operation::variable, .variable = main->parameters[i]}}}});
+    }
   }
 
  private:
-  void located(const std::function<void()>& work) const {
+  void located(const auto& work) const {
     try {
       work();
+    } catch (const error_at_line&) {
+      throw;
     } catch (const input_error& cause) {
       throw error_at_line(next().line, cause.what());
     }
   }
 
-  const token& next() const { return program_.tokens_[position_]; }
-  bool starts_line() const { return position_ == 0 || program_.tokens_[position_ - 1].line < next().line; }
-
-  bool accept(std::string_view text) {
-    if (!next().is(text)) return false;
-    ++position_;
-    return true;
+  /// It may also be a variable's name.
+  bool accept_keyword(std::string_view lower) {
+    return next().is_word(lower) && !after_next().is("=") && accept_word(lower);
   }
 
-  [[noreturn]] void expected(std::string_view wanted) const {
-    const std::string found = next().kind == token_kind::end ? "the end of the file" : in_quotes(next().text);
-    throw input_error(fmt::format("expected {}, but found {}", wanted, found));
-  }
-
-  void expect(std::string_view text) {
-    if (!accept(text)) expected(in_quotes(text));
-  }
-
-  std::string_view take(token_kind kind, std::string_view what) {
-    if (next().kind != kind) expected(what);
-    return program_.tokens_[position_++].text;
-  }
-
-  /// Reads items between commas.
-  void list(const auto& read_item) {
-    do {
-      read_item();
-    } while (accept(","));
-  }
-
-  /// Like `list`, in brackets; there may be none.
-  void bracketed_list(const auto& read_item) {
-    expect("(");
-    if (!next().is(")")) list(read_item);
-    expect(")");
-  }
-
-  std::uint32_t read_variable() {
-    const std::string_view name = take(token_kind::name, "a number or a variable");
-    const auto [known, added] = program_.variable_numbers_.emplace(name, program_.variable_names_.size());
-    if (added) program_.variable_names_.push_back(name);
-    return known->second;
-  }
+  bool at_statement_end() const { return next().is(";") || next().kind == token_kind::end; }
 
   void read_header() {
     expect("<");
@@ -144,121 +77,85 @@ class parser {
   }
 
   void read_function() {
-    const auto [defined, added] = program_.functions_.try_emplace(take(token_kind::name, "a function's name"));
+    const auto [defined, added] = program_.functions.try_emplace(take(token_kind::name, "a function's name"));
     if (!added) throw input_error(fmt::format("{} is defined twice", in_quotes(defined->first)));
-    bracketed_list([&, &parameters = defined->second.parameters] { parameters.push_back(read_variable()); });
+    function& own = defined->second;
+    bracketed_list("(", ")", [&] { own.parameters.push_back(read_set_variable()); });
     expect("{");
-    defined->second.start = position_;
-    for (std::size_t depth = 1; depth > 0; ++position_) {
-      if (next().kind == token_kind::end) expected("\"}\"");
+    const place start = here();
+    try {
+      located([&] { own.body = read_block(0); });
+      return;
+    } catch (const input_error&) {
+      own.failure = std::current_exception();
+    }
+    go_back(start);
+    for (std::size_t depth = 1; depth > 0; advance()) {
+      if (next().kind == token_kind::end) std::rethrow_exception(own.failure);
       if (next().is("{")) ++depth;
       if (next().is("}")) --depth;
     }
   }
 
-  // Expressions.
-
-  std::optional<operation> accept_operator(symbol_table symbols) {
-    for (const auto& [symbol, kind] : symbols) {
-      if (accept(symbol)) return kind;
+  /// After its "{".
+  std::vector<statement> read_block(int depth) {
+    if (depth > deepest_nesting) throw input_error(fmt::format("blocks nest over {} deep", deepest_nesting));
+    std::vector<statement> body;
+    while (!accept("}")) {
+      if (next().kind == token_kind::end) expected("\"}\"");
+      body.push_back(read_either_way(depth));
     }
-    return std::nullopt;
+    return body;
   }
 
-  expression read_sum(int depth = 0) {
-    expression sum = read_product(depth);
-    while (const auto kind = accept_operator({{"+", operation::add}, {"-", operation::subtract}})) {
-      sum = combined(std::move(sum), *kind, read_product(depth));
+  /// A statement, with each // taken in a way that lets it be read. If there is none, the first failure is thrown.
+  statement read_either_way(int depth) {
+    const place start = here();
+    for (std::exception_ptr first_failure;;) {
+      try {
+        statement read;
+        located([&] {
+          read = read_statement(depth);
+          if (divided_since(start) && !may_start_statement()) expected("a statement");
+        });
+        return read;
+      } catch (const input_error&) {
+        if (!first_failure) first_failure = std::current_exception();
+        if (!try_other_slashes(start)) std::rethrow_exception(first_failure);
+      }
     }
-    return sum;
   }
 
-  expression read_product(int depth) {
-    expression product = read_power(depth);
-    while (const auto kind =
-               accept_operator({{"*", operation::multiply}, {"/", operation::divide}, {"%", operation::remainder}})) {
-      product = combined(std::move(product), *kind, read_power(depth));
-    }
-    return product;
+  bool may_start_statement() const {
+    if (next().starts_line || next().kind == token_kind::end || next().kind == token_kind::directive) return true;
+    if (next().kind == token_kind::symbol) return next().text.find_first_of("[{};") == 0;
+    return next().is_word("let") || next().is_word("call") || next().is_word("def") || after_next().is("=");
   }
 
-  expression read_power(int depth) {
-    if (depth > deepest_expression)
-      throw input_error(fmt::format("an expression nests over {} deep", deepest_expression));
-    if (accept("-")) return combined(constant(0), operation::subtract, read_power(depth + 1));
-    expression base;
-    if (accept("(")) {
-      base = read_sum(depth + 1);
-      expect(")");
-    } else if (next().kind == token_kind::number) {
-      base = constant(parse_integer(take(token_kind::number, ""), "a number"));
-    } else {
-      base = {{{operation::variable, read_variable()}}};
-    }
-    if (accept("^")) return combined(std::move(base), operation::power, read_power(depth + 1));
-    return base;
+  /// "=" or "+=", and then any number of items.
+  void read_items(statement& read, const auto& read_item) {
+    read.adds = accept("+=");
+    if (!read.adds) expect("=");
+    if (!at_statement_end()) list(read_item);
   }
 
-  range read_range() {
-    expression left = read_sum();
-    const auto first = accept_operator({{"<", operation::less},
-                                        {"<=", operation::at_most},
-                                        {"<>", operation::unequal},
-                                        {"!=", operation::unequal},
-                                        {"==", operation::equal},
-                                        {"=", operation::equal},
-                                        {">", operation::greater},
-                                        {">=", operation::at_least}});
-    if (!first) expected("a range such as 1<=i<=n, or a condition such as i<>j");
-    const expression middle = read_sum();
-    const auto second = accept_operator({{"<", operation::less}, {"<=", operation::at_most}});
-    if (!second) return {.condition = combined(std::move(left), *first, middle)};
-    if (middle.code.size() != 1 || middle.code[0].kind != operation::variable ||
-        (first != operation::less && first != operation::at_most)) {
-      throw input_error("a range must have the form 1<=i<=n");
-    }
-    return {middle.code[0].operand,
-            combined(std::move(left), operation::add, constant(first == operation::less ? 1 : 0)),
-            combined(read_sum(), operation::subtract, constant(second == operation::less ? 1 : 0))};
-  }
-
-  // Statements.
-
-  label read_label() {
-    label read{take(next().kind == token_kind::number ? token_kind::number : token_kind::name, "a neuron's label")};
-    if (!accept("{")) return read;
-    list([&] { read.indices.push_back(read_sum()); });
-    expect("}");
-    return read;
-  }
-
-  /// "a", "a*3", or "#" for none.
-  expression read_spikes() {
-    if (accept("#")) return constant(0);
-    expression total = constant(0);
-    list([&] {
-      if (next().is("_a")) throw input_error("anti-spikes (_a) are not supported");
-      expect("a");
-      total = combined(std::move(total), operation::add, accept("*") ? read_sum() : constant(1));
-    });
-    return total;
-  }
-
-  /// Whether it is "+=".
-  bool read_assignment() {
-    if (accept("+=")) return true;
-    expect("=");
-    return false;
-  }
-
-  void read_pairs(const auto& read_item) {
-    read_assignment();
-    list([&] {
+  void read_pairs(statement& read, const auto& read_first, const auto& read_second) {
+    read_items(read, [&] {
       expect("(");
-      read_item();
+      read_first();
       expect(",");
-      read_item();
+      read_second();
       expect(")");
+    });
+  }
+
+  void read_local_sets(statement& read) {
+    read_items(read, [&] {
+      bracketed_list("{", "}", [&] {
+        const std::size_t before = read.labels.size();
+        bracketed_list("{", "}", [&] { read.labels.push_back(read_label()); });
+        read.set_sizes.push_back(read.labels.size() - before);
+      });
     });
   }
 
@@ -266,71 +163,117 @@ class parser {
     using enum statement::kind;
     const auto add_label = [&] { read.labels.push_back(read_label()); };
     const auto add_value = [&] { read.values.push_back(read_sum()); };
-    const std::string_view name = read.text = take(token_kind::directive, "a statement");
-    if (name == "@mu" || name == "@min" || name == "@mout") {
-      read_assignment();
-      list(add_label);
-      return name == "@mu" ? neurons : name == "@min" ? inputs : outputs;
+    if (next().kind != token_kind::directive) expected("a statement");
+    const std::string name = lower_case(next().text);
+    for (const auto& [directive, type] : {std::pair{"@mu", neurons}, {"@min", inputs}, {"@mout", outputs}}) {
+      if (!accept_word(directive)) continue;
+      read_items(read, add_label);
+      return type;
     }
-    if (name == "@marcs" || name == "@minst") {
-      name == "@marcs" ? read_pairs(add_label) : read_pairs(add_value);
-      return name == "@marcs" ? synapses : input_spikes;
+    for (const auto& [directive, type] :
+         {std::pair{"@masynch", asynchronous}, {"@mseq", sequential}, {"@mboundall", bound}}) {
+      if (!accept_word(directive)) continue;
+      expect("=");
+      add_value();
+      return type;
     }
-    if (name == "@ms") {
+    if (accept_word("@marcs")) {
+      read_pairs(read, add_label, add_label);
+      return synapses;
+    }
+    if (accept_word("@minst")) {
+      read_pairs(read, add_value, add_value);
+      return input_spikes;
+    }
+    if (accept_word("@mvalid")) {
+      read_pairs(read, add_label, add_value);
+      return valid_end;
+    }
+    if (accept_word("@mlocset")) {
+      read_local_sets(read);
+      return local_sets;
+    }
+    if (accept_word("@ms")) {
       expect("(");
       add_label();
       expect(")");
-      const bool adds = read_assignment();
-      read.values.push_back(read_spikes());
-      return adds ? add_spikes : set_spikes;
+      read.adds = accept("+=");
+      if (!read.adds) expect("=");
+      read.held = read_spikes();
+      return spikes;
     }
-    if (name == "@masynch" || name == "@mseq") {
-      expect("=");
-      add_value();
-      return mode;
-    }
-    if (name.starts_with("@moutres")) {  // only says how to print
-      while (!next().is(";") && !starts_line() && next().kind != token_kind::end) ++position_;
-      return nothing;
-    }
-    --position_;
-    for (const auto& [start, feature] : unsupported) {
-      if (name.starts_with(start)) {
-        throw input_error(fmt::format("{} ({}) are not supported", feature, printable(name)));
-      }
-    }
+    if (!name.starts_with("@moutres")) refuse_directive(name);
+    advance();  // it only says how to print
+    while (!at_statement_end() && !next().starts_line) advance();
+    return nothing;
+  }
+
+  [[noreturn]] static void refuse_directive(const std::string& name) {
+    if (name == "@mdict") throw input_error("neuron division and budding (@mdict) are not supported");
+    if (name.starts_with("@mast")) throw input_error(fmt::format("astrocytes ({}) are not supported", printable(name)));
     throw input_error(fmt::format("the directive {} is not supported", in_quotes(name)));
   }
 
-  /// After its "[".
-  void read_rule(statement& read) {
-    if (next().is("]")) throw input_error("neuron division and budding are not supported");
-    read.values.push_back(read_spikes());
-    if (!accept("->")) expect("-->");
-    read.values.push_back(read_spikes());
-    expect("]");
+  /// What follows "[]": []'x --> []'y || []'z divides, and with "/" it buds.
+  [[noreturn]] void refuse_empty_rule() {
+    while (!at_statement_end() && !next().is("||") && !next().is("/") && (!next().starts_line || next().is("]"))) {
+      accept("'") ? void(read_label()) : advance();
+    }
+    if (next().is("||")) throw input_error("neuron division is not supported");
+    if (next().is("/")) throw input_error("neuron budding is not supported");
+    throw input_error("a rule must consume at least one spike; neuron division and budding are not supported");
+  }
+
+  /// After its "]". Its guard may follow.
+  void read_rule_label(statement& read) {
     expect("'");
     read.labels.push_back(read_label());
     if (next().kind == token_kind::quoted) read.text = take(token_kind::quoted, "");
+  }
+
+  /// After its "[": a --> a]'x, or a]'x --> [a]'x.
+  void read_rule(statement& read) {
+    if (next().is("]")) refuse_empty_rule();
+    read.held = read_spikes();
+    const bool two_sided = accept("]");
+    if (two_sided) read_rule_label(read);
+    if (!accept("->")) expect("-->");
+    if (!two_sided || accept("[")) {
+      if (!next().is("]")) read.produced = read_spikes();
+      expect("]");
+      if (!two_sided || next().is("'")) read_rule_label(read);
+    } else {
+      accept("#");
+    }
+    if (accept_word("@debug")) read_operand();
     read.values.push_back(accept("::") ? read_sum() : constant(0));
     if (next().kind == token_kind::quoted && read.text.empty()) read.text = take(token_kind::quoted, "");
   }
 
-  statement read_statement() {
+  void read_assignment(statement& read) {
+    read.variable = read_set_variable();
+    read.values = read_indices();
+    expect("=");
+    read.operands.push_back(read_operand());
+  }
+
+  statement read_statement(int depth) {
     statement read{.line = next().line};
     if (accept(";")) return read;
+    if (next().is("(")) throw input_error("priorities of rules are not supported");
     if (accept("[")) {
       read.type = statement::kind::rule;
       read_rule(read);
-    } else if (accept("call")) {
+    } else if (accept("{")) {
+      read.type = statement::kind::block;
+      read.body = read_block(depth + 1);
+    } else if (accept_keyword("call")) {
       read.type = statement::kind::call;
       read.text = take(token_kind::name, "a function's name");
-      bracketed_list([&] { read.values.push_back(read_sum()); });
-    } else if (accept("let") || next().kind == token_kind::name) {
+      if (next().is("(")) bracketed_list("(", ")", [&] { read.operands.push_back(read_operand()); });
+    } else if (accept_keyword("let") || next().kind == token_kind::name || next().kind == token_kind::text_variable) {
       read.type = statement::kind::assignment;
-      read.variable = read_variable();
-      expect("=");
-      read.values.push_back(read_sum());
+      read_assignment(read);
     } else {
       read.type = read_directive(read);
     }
@@ -338,23 +281,68 @@ class parser {
     if (read.ranges.size() > most_ranges) throw input_error(fmt::format("it has over {} ranges", most_ranges));
     read.ranges = in_nesting_order(std::move(read.ranges));
     // The bare dialect ends a statement with its line.
-    if (!accept(";") && !starts_line() && next().kind != token_kind::end) expected("\";\"");
+    if (!accept(";") && !next().starts_line && next().kind != token_kind::end) expected("\";\"");
     return read;
   }
-
-  program& program_;
-  std::size_t position_;
 };
 
-program::program(std::string_view text, std::uint64_t memory_budget) : tokens_(tokenize(text, memory_budget)) {
-  parser(*this, 0).read_file();
+std::size_t failures_in(const program& parsed) {
+  return std::ranges::count_if(parsed.functions, [](const auto& each) { return each.second.failure != nullptr; });
 }
 
-const function& program::find(std::string_view name) {
-  const auto found = functions_.find(name);
-  if (found == functions_.end()) throw input_error(fmt::format("there is no def {}", in_quotes(name)));
-  if (!found->second.body) found->second.body = parser(*this, found->second.start).read_body();
-  return found->second;
+/// A name in the divisor that nothing gives a value.
+std::optional<std::string_view> stray_name(const expression& divisor, const program& parsed,
+                                           const std::set<std::string_view>& given) {
+  for (const expression::instruction& each : divisor.code) {
+    if (each.kind != operation::variable || parsed.is_set[each.variable]) continue;
+    if (!given.contains(parsed.variable_names[each.variable])) return parsed.variable_names[each.variable];
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+const function* program::find(std::string_view name) const {
+  auto found = functions.find(name);
+  if (found == functions.end()) {
+    const std::string lower = lower_case(name);
+    found = std::ranges::find_if(functions, [&](const auto& each) { return lower_case(each.first) == lower; });
+  }
+  return found == functions.end() ? nullptr : &found->second;
+}
+
+// "//spikes" parses as a division, so a second reading takes it for a comment if there is no such variable.
+program parse_program(std::string_view text, const parameter_values& parameters, std::uint64_t memory_budget) {
+  program first;
+  statement_parser parser(text, first, {}, memory_budget);
+  parser.read_file();
+  std::set<std::string_view> given;
+  for (const auto& [name, value] : parameters) given.insert(stem_of(name));
+  std::set<std::size_t> comments;
+  std::vector<std::string> of_strays;
+  for (const expression_parser::doubt& each : parser.doubts()) {
+    const std::string_view rest = trim(text.substr(each.offset + 2, text.find('\n', each.offset) - each.offset - 2));
+    const auto stray = each.divisor ? stray_name(*each.divisor, first, given) : std::nullopt;
+    if (stray) comments.insert(each.offset);
+    if (stray && rest.ends_with(';') && of_strays.size() < most_slash_warnings) {
+      of_strays.push_back(fmt::format("line {}: // starts a comment, since {} has no value to divide by", each.line,
+                                      in_quotes(*stray)));
+    }
+    const bool is_digits = !rest.empty() && rest.find_first_not_of("0123456789") == std::string_view::npos;
+    if (!each.divisor && is_digits && first.warnings.size() < most_slash_warnings) {
+      first.warnings.push_back(
+          fmt::format("line {}: // starts a comment; to divide, leave out the blank before it", each.line));
+    }
+  }
+  if (comments.empty()) return first;
+  program second{.warnings = first.warnings};
+  second.warnings.insert(second.warnings.end(), of_strays.begin(), of_strays.end());
+  try {
+    statement_parser(text, second, std::move(comments), memory_budget).read_file();
+  } catch (const input_error&) {
+    return first;
+  }
+  return failures_in(second) <= failures_in(first) ? std::move(second) : std::move(first);
 }
 
 }  // namespace spikemine::snp::plingua

@@ -38,7 +38,7 @@ struct transition_matrix {
 struct run_options {
   /// The most steps of a computation.
   std::uint32_t steps = 10'000;
-  /// With the step and the neuron, it decides every choice among rules.
+  /// With the step and the neuron, it decides every choice.
   std::uint32_t seed = 0;
   bool trace = false;
   bool firings = false;
@@ -60,10 +60,13 @@ struct run_result {
   /// The part of the compute time that the steps themselves took.
   double stepping_seconds = 0;
   run_report run;
+  /// Like `spikes` and `outputs`, but empty unless the system has anti-spikes.
+  std::vector<spike_count> anti_spikes;
+  std::vector<std::vector<spike_count>> anti_outputs;
 };
 
 struct ensemble_result {
-  /// How many runs generated each number.
+  /// How many runs generated each number, in the sense of `numbers`.
   std::map<std::uint32_t, std::uint64_t> numbers;
   std::uint64_t halted = 0;
   /// The final counts, summed over the runs.
@@ -71,6 +74,8 @@ struct ensemble_result {
   std::uint64_t lost_spikes = 0;
   double stepping_seconds = 0;
   run_report run;
+  /// Empty unless the system has anti-spikes.
+  std::vector<std::uint64_t> total_anti_spikes;
 };
 
 struct search_bounds {
@@ -127,7 +132,7 @@ struct numbers_options {
   std::uint32_t up_to = 0;
   /// Counts only computations that halt.
   bool require_halting = false;
-  /// Counts only computations whose output never spikes a third time.
+  /// Counts only computations whose output never spikes a third time. Not for an asynchronous system.
   bool exactly_two = false;
   search_bounds bounds;
 };
