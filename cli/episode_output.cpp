@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "core/arithmetic.hpp"
 #include "core/csv.hpp"
 #include "core/job.hpp"
 #include "core/text.hpp"
-#include "core/time_text.hpp"
 #include "mining/episode_text.hpp"
 
 namespace spikemine::cli {
@@ -51,35 +49,6 @@ void write_episodes_csv(invocation& call, const counted_episodes& episodes) {
     });
     for (std::size_t piece = 0; piece < divide_up(rows, rows_per_piece); ++piece) call.out().write(pieces[piece]);
   }
-}
-
-void write_episodes_json(json_writer& json, const counted_episodes& episodes) {
-  std::vector<std::string> labels;
-  std::vector<std::string> wells;
-  for (const channel& each : episodes.spikes.channels()) {
-    labels.push_back(json_string(each.label));
-    wells.push_back(each.well.empty() ? "" : ", \"well\": " + json_string(each.well));
-  }
-  std::map<gap_window, std::string> gaps;
-  episode sequence;
-  std::string text;
-  json.key("episodes").begin_list();
-  for (std::size_t row = 0; row < episodes.size; ++row) {
-    const std::uint64_t count = episodes.get(row, sequence);
-    text = "\n  {\"channels\": [";
-    for (std::size_t i = 0; i < sequence.channels.size(); ++i)
-      text.append(i > 0 ? ", " : "").append(labels[sequence.channels[i]]);
-    text += "], \"gaps_ms\": [";
-    for (std::size_t i = 0; i < sequence.gaps.size(); ++i) {
-      const auto [low, high] = sequence.gaps[i];
-      std::string& gap = gaps[sequence.gaps[i]];
-      if (gap.empty()) gap = '[' + format_time(low, millisecond) + ", " + format_time(high, millisecond) + ']';
-      text.append(i > 0 ? ", " : "").append(gap);
-    }
-    json.raw(
-        text.append("], \"count\": ").append(std::to_string(count)).append(wells[sequence.channels[0]]).append("}"));
-  }
-  json.end();
 }
 
 void write_episodes_table(invocation& call, const counted_episodes& episodes, std::span<const std::size_t> shown) {

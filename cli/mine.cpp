@@ -6,22 +6,9 @@
 #include "cli/recording_input.hpp"
 #include "cli/search_options.hpp"
 #include "core/text.hpp"
-#include "mining/engine_table.hpp"
-#include "mining/level_wise.hpp"
 
 namespace spikemine::cli {
 namespace {
-
-mining_options read_mine_options(const arguments& args) {
-  args.require("gap", "give the delays to allow between neighbours in ms, such as --gap 0:5");
-  args.require("min-count", "give the fewest occurrences worth reporting, such as --min-count 1000");
-  mining_options options = read_search_options(args);
-  options.max_episodes = *args.integer("max-episodes", 1);
-  options.preelim = !args.given("no-preelim");
-  options.engine = engine_named(*args.text("engine"));
-  check_options(options);
-  return options;
-}
 
 table levels_table(const std::vector<level_report>& levels) {
   table rows{{"size", "candidates", "removed_by_preelim", "removed_by_count", "frequent", "engine", "seconds"}};
@@ -79,19 +66,13 @@ void run_mine(invocation& call) {
 }  // namespace
 
 command mine_command() {
-  std::string engines = "auto";
-  for (const engine_traits& each : all_engines()) engines += fmt::format("|{}", each.name);
-  const option_list engine_options{
-      {"max-episodes", "N", "give up when more than this are frequent", std::to_string(mining_options().max_episodes)},
-      {"engine", engines, "how to count; auto is lists, the fastest", "auto"},
-      {"no-preelim", "", "ptpe, mtpe and hybrid: skip the first pass"}};
-  return {
-      .name = "mine",
-      .summary = "Find every firing sequence that repeats",
-      .operands = {"RECORDING"},
-      .options = {search_options(""), engine_options, result_options(), sharing_execution_options(), input_options()},
-      .example = "spikemine mine culture.csv --gap 0:5 --min-count 200 -o episodes.csv",
-      .run = run_mine};
+  return {.name = "mine",
+          .summary = "Find every firing sequence that repeats",
+          .operands = {"RECORDING"},
+          .options = {search_options(""), engine_options(mining_options().max_episodes), result_options(),
+                      sharing_execution_options(), input_options()},
+          .example = "spikemine mine culture.csv --gap 0:5 --min-count 200 -o episodes.csv",
+          .run = run_mine};
 }
 
 }  // namespace spikemine::cli

@@ -1,6 +1,10 @@
 #include "cli/search_options.hpp"
 
+#include <fmt/core.h>
+
+#include "mining/engine_table.hpp"
 #include "mining/episode_text.hpp"
+#include "mining/level_wise.hpp"
 
 namespace spikemine::cli {
 
@@ -17,6 +21,25 @@ mining_options read_search_options(const arguments& args) {
                          .max_size = args.integer("max-size", 1, episode::max_size),
                          .repeats = args.given("repeats")};
   for (const std::string& gap : args.all("gap")) options.gaps.push_back(parse_gap(gap));
+  return options;
+}
+
+option_list engine_options(std::uint64_t max_episodes) {
+  std::string engines = "auto";
+  for (const engine_traits& each : all_engines()) engines += fmt::format("|{}", each.name);
+  return {{"max-episodes", "N", "give up when more than this are frequent", std::to_string(max_episodes)},
+          {"engine", engines, "how to count; auto is lists, the fastest", "auto"},
+          {"no-preelim", "", "ptpe, mtpe and hybrid: skip the first pass"}};
+}
+
+mining_options read_mine_options(const arguments& args) {
+  args.require("gap", "give the delays to allow between neighbours in ms, such as --gap 0:5");
+  args.require("min-count", "give the fewest occurrences worth reporting, such as --min-count 1000");
+  mining_options options = read_search_options(args);
+  options.max_episodes = *args.integer("max-episodes", 1);
+  options.preelim = !args.given("no-preelim");
+  options.engine = engine_named(*args.text("engine"));
+  check_options(options);
   return options;
 }
 

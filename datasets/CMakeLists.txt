@@ -22,10 +22,11 @@ if(hdf5_libraries MATCHES "libhdf5[^;]*\\.a" AND hdf5_libraries MATCHES "libsz")
   list(FILTER hdf5_libraries EXCLUDE REGEX "/lib(sz|z)\\.")
   list(APPEND hdf5_libraries ${SZ_LIBRARY} ${AEC_LIBRARY})
 endif()
+find_path(ZMQ_INCLUDE_DIR zmq.h REQUIRED)  # the library is loaded on first use
 
 spikemine_layer(datasets)
-target_include_directories(spikemine_datasets SYSTEM PUBLIC ${HDF5_C_INCLUDE_DIRS})
+target_include_directories(spikemine_datasets SYSTEM PUBLIC ${HDF5_C_INCLUDE_DIRS} ${ZMQ_INCLUDE_DIR})
 target_link_libraries(spikemine_datasets PUBLIC spikemine_core
   PRIVATE ${matio_LIBRARY} ${minizip_LIBRARY} ${pugixml_LIBRARY} ${hdf5_libraries} ZLIB::ZLIB BZip2::BZip2
-    nlohmann_json::nlohmann_json)
+    nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_link_options(spikemine_datasets INTERFACE LINKER:--as-needed)

@@ -15,14 +15,12 @@ class channel_table {
  public:
   channel_id id_of(std::string_view label, std::string_view well) {
     const std::uint64_t key = key_of(label, well);
-    std::size_t place = first_place(key);
-    for (; slots_[place].id != vacant; place = (place + 1) & (slots_.size() - 1)) {
-      const channel_id id = slots_[place].id;
-      if (slots_[place].key == key &&
-          ((key & hashed) == 0 || (channels_[id].label == label && channels_[id].well == well)))
-        return id;
-    }
-    return add(place, key, label, well);
+    const std::size_t place = place_of(key, label, well);
+    return slots_[place].id != vacant ? slots_[place].id : add(place, key, label, well);
+  }
+
+  bool contains(std::string_view label, std::string_view well) const {
+    return slots_[place_of(key_of(label, well), label, well)].id != vacant;
   }
 
   channel& operator[](channel_id id) { return channels_[id]; }
@@ -53,6 +51,18 @@ class channel_table {
 
   std::size_t first_place(std::uint64_t key) const {
     return ((key ^ key >> 29) * 0x9e3779b97f4a7c15 >> 36) & (slots_.size() - 1);
+  }
+
+  /// The channel's slot, or the vacant one that it would get.
+  std::size_t place_of(std::uint64_t key, std::string_view label, std::string_view well) const {
+    std::size_t place = first_place(key);
+    for (; slots_[place].id != vacant; place = (place + 1) & (slots_.size() - 1)) {
+      const channel_id id = slots_[place].id;
+      if (slots_[place].key == key &&
+          ((key & hashed) == 0 || (channels_[id].label == label && channels_[id].well == well)))
+        break;
+    }
+    return place;
   }
 
   channel_id add(std::size_t place, std::uint64_t key, std::string_view label, std::string_view well);

@@ -12,12 +12,8 @@
 #include "datasets/text/words.hpp"
 
 namespace spikemine::datasets {
-namespace {
 
-/// "D3_31" for its sorted unit "D3_31_2".
 std::string_view without_unit(std::string_view label) { return label.substr(0, label.find('_', label.find('_') + 1)); }
-
-}  // namespace
 
 std::string_view well_of_electrode(std::string_view label) {
   const std::size_t mark = label.find('_');

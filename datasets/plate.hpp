@@ -11,6 +11,9 @@ namespace spikemine::datasets {
 /// "D3" for "D3_31"; empty for a label that does not name an electrode in a well that way.
 std::string_view well_of_electrode(std::string_view label);
 
+/// "D3_31" for its sorted unit "D3_31_2".
+std::string_view without_unit(std::string_view label);
+
 /// The wells of a plate described as "Maestro 48-Well" or "CytoView MEA 24"; none if it names no standard size.
 std::vector<std::string> wells_of_plate(std::string_view description);
 

@@ -18,20 +18,6 @@
 namespace spikemine::datasets {
 namespace {
 
-std::optional<time_scale> scale_chosen_in(const read_options& options) {
-  if (options.time_unit && options.sample_rate) {
-    throw input_error("--time-unit and --sample-rate both say what a time of 1 means; pass only one");
-  }
-  if (options.sample_rate) {
-    if (const auto scale = time_scale::of_rate(*options.sample_rate)) return scale;
-    throw input_error(fmt::format("--sample-rate is {}, but must be from 0.001 to 1e9 Hz", *options.sample_rate));
-  }
-  if (!options.time_unit) return std::nullopt;
-  const tick unit = *options.time_unit;
-  if (unit == second || unit == millisecond || unit == microsecond || unit == 1) return time_scale::of_unit(unit);
-  throw input_error("--time-unit must be s, ms, us or ns");
-}
-
 /// What is odd about the firing rates, if they are a thousandfold or so from those of neurons.
 std::optional<std::string> implausible_rates(const recording& spikes) {
   const double span = in_seconds(spikes.times().back() - spikes.times().front());
@@ -46,6 +32,20 @@ std::optional<std::string> implausible_rates(const recording& spikes) {
 }
 
 }  // namespace
+
+std::optional<time_scale> scale_chosen_in(const read_options& options) {
+  if (options.time_unit && options.sample_rate) {
+    throw input_error("--time-unit and --sample-rate both say what a time of 1 means; pass only one");
+  }
+  if (options.sample_rate) {
+    if (const auto scale = time_scale::of_rate(*options.sample_rate)) return scale;
+    throw input_error(fmt::format("--sample-rate is {}, but must be from 0.001 to 1e9 Hz", *options.sample_rate));
+  }
+  if (!options.time_unit) return std::nullopt;
+  const tick unit = *options.time_unit;
+  if (unit == second || unit == millisecond || unit == microsecond || unit == 1) return time_scale::of_unit(unit);
+  throw input_error("--time-unit must be s, ms, us or ns");
+}
 
 reading::reading(std::string name, const read_options& options, job& work)
     : name_(std::move(name)), options_(options), work_(work), chosen_scale_(scale_chosen_in(options)) {

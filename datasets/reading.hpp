@@ -116,6 +116,9 @@ class reading {
   recording_file result_;
 };
 
+/// What `options` say a time of 1 means, if anything. Throws `input_error` if that is not valid.
+std::optional<time_scale> scale_chosen_in(const read_options& options);
+
 /// How a message ends when the time unit is in doubt.
 inline constexpr std::string_view unit_advice = "pass --time-unit s|ms|us, or --sample-rate HZ for sample numbers";
 

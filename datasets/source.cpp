@@ -52,6 +52,14 @@ source::source(const fs::path& path, std::string encoding)
   if (const std::size_t end = head_text_.rfind('\n'); has_more && end != std::string::npos) head_text_.resize(end + 1);
 }
 
+source source::of_text(std::string name, std::string head_text) {
+  source text;
+  text.name_ = std::move(name);
+  text.head_text_ = std::move(head_text);
+  text.is_text_ = true;
+  return text;
+}
+
 fs::path source::plain_name() const {
   const std::string extension = lower_case(path_.extension().string());
   return extension == ".gz" || extension == ".bz2" ? path_.stem() : path_.filename();

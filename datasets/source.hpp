@@ -19,6 +19,9 @@ class source : public byte_stream {
   /// `encoding` is as in `read_options`. Throws if it is unknown.
   explicit source(const std::filesystem::path& path, std::string encoding = {});
 
+  /// The first lines of a text that is read elsewhere. It can be looked at, and named in messages, but not read.
+  static source of_text(std::string name, std::string head_text);
+
   const std::filesystem::path& path() const { return path_; }
   /// For messages.
   const std::string& name() const { return name_; }
@@ -57,6 +60,8 @@ class source : public byte_stream {
   [[noreturn]] void fail_cut_short() const;
 
  private:
+  source() = default;
+
   std::filesystem::path path_;
   std::string name_;
   std::string encoding_;

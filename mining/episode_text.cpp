@@ -123,14 +123,19 @@ void check_episode(const episode& sequence, const recording& spikes) {
   }
 }
 
-std::vector<episode> parse_episode(std::string_view text, const recording& spikes) {
+episode_outline parse_outline(std::string_view text) {
   std::string_view rest = text;
-  std::vector<std::string> labels{take_label(rest, text)};
-  std::vector<gap_window> gaps;
+  episode_outline outline{.labels = {take_label(rest, text)}};
   while (!rest.empty()) {
-    gaps.push_back(take_gap(rest, text));
-    labels.push_back(take_label(rest, text));
+    outline.gaps.push_back(take_gap(rest, text));
+    outline.labels.push_back(take_label(rest, text));
   }
+  return outline;
+}
+
+std::vector<episode> parse_episode(std::string_view text, const recording& spikes) {
+  const episode_outline outline = parse_outline(text);
+  const auto& [labels, gaps] = outline;
   std::vector<episode> found;
   for (const channel& first : channels_labelled(labels[0], spikes, text)) {
     episode in_well{.gaps = gaps};

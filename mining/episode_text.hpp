@@ -18,6 +18,14 @@ void check_gap(gap_window gap);
 /// Throws `input_error` unless `sequence` is well formed and lies in one well of `spikes`.
 void check_episode(const episode& sequence, const recording& spikes);
 
+/// An episode as it is written, before its labels are looked up.
+struct episode_outline {
+  std::vector<std::string> labels;
+  std::vector<gap_window> gaps;
+};
+
+episode_outline parse_outline(std::string_view text);
+
 /// Writes many episodes of one recording as text, formatting each label and window once.
 class episode_writer {
  public:

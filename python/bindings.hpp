@@ -21,6 +21,7 @@
 
 #include <spikemine/execution.hpp>
 #include <spikemine/findings.hpp>
+#include <spikemine/mining_options.hpp>
 #include <spikemine/time.hpp>
 
 #include "core/table.hpp"
@@ -34,6 +35,10 @@ void bind_episodes(nb::module_& module);
 void bind_analysis(nb::module_& module);
 void bind_study(nb::module_& module);
 void bind_snp(nb::module_& module);
+void bind_watch(nb::module_& module);
+
+/// The device, the threads and the memory limit of the package's `Call` object.
+execution execution_of(nb::handle call);
 
 /// Runs `work` without the GIL, as the package's `Call` object asks; `work` must not touch Python objects. Meanwhile
 /// this thread passes on progress and warnings, and handles signals. What a handler raises stops the work.
@@ -47,6 +52,8 @@ Value get(const nb::dict& options, const char* name) {
 /// Goes through the number's decimal text, so that it is rounded as on the command line.
 std::optional<tick> get_duration(const nb::dict& options, const char* name, tick bare_unit);
 tick to_duration(const std::string& text, std::string_view name, tick bare_unit);
+
+mining_options mining_options_from(const nb::dict& given);
 
 /// `texts` has the keywords that were given, as the command line would have them.
 analysis_options analysis_options_from(const nb::dict& texts,

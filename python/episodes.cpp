@@ -52,13 +52,7 @@ class episode_columns {
 };
 
 nb::dict mine_episodes(const recording& spikes, const nb::dict& given, nb::handle call) {
-  mining_options options{.min_count = get<std::uint64_t>(given, "min_count"),
-                         .max_size = get<std::optional<std::size_t>>(given, "max_size"),
-                         .repeats = get<bool>(given, "repeats"),
-                         .max_episodes = get<std::uint64_t>(given, "max_episodes"),
-                         .engine = engine_named(get<std::string>(given, "engine")),
-                         .preelim = get<bool>(given, "preelim")};
-  for (const std::string& gap : get<std::vector<std::string>>(given, "gaps")) options.gaps.push_back(parse_gap(gap));
+  const mining_options options = mining_options_from(given);
   episode_columns columns(spikes);
   run_report run;
   run_released(call, [&](const execution& where) {
@@ -111,6 +105,17 @@ nb::list find_occurrences(const recording& spikes, const std::vector<std::string
 }
 
 }  // namespace
+
+mining_options mining_options_from(const nb::dict& given) {
+  mining_options options{.min_count = get<std::uint64_t>(given, "min_count"),
+                         .max_size = get<std::optional<std::size_t>>(given, "max_size"),
+                         .repeats = get<bool>(given, "repeats"),
+                         .max_episodes = get<std::uint64_t>(given, "max_episodes"),
+                         .engine = engine_named(get<std::string>(given, "engine")),
+                         .preelim = get<bool>(given, "preelim")};
+  for (const std::string& gap : get<std::vector<std::string>>(given, "gaps")) options.gaps.push_back(parse_gap(gap));
+  return options;
+}
 
 void bind_episodes(nb::module_& module) {
   module.def("mine", mine_episodes);

@@ -83,12 +83,16 @@ struct cell_to_python {
 
 }  // namespace
 
+execution execution_of(nb::handle call) {
+  return {.device = static_cast<device_choice>(nb::cast<int>(call.attr("device"))),
+          .threads = nb::cast<unsigned>(call.attr("threads")),
+          .memory_limit = nb::cast<std::uint64_t>(call.attr("memory_limit"))};
+}
+
 void run_released(nb::handle call, const std::function<void(const execution&)>& work) {
   std::stop_source stopper;
-  execution where{.device = static_cast<device_choice>(nb::cast<int>(call.attr("device"))),
-                  .threads = nb::cast<unsigned>(call.attr("threads")),
-                  .memory_limit = nb::cast<std::uint64_t>(call.attr("memory_limit")),
-                  .stop = stopper.get_token()};
+  execution where = execution_of(call);
+  where.stop = stopper.get_token();
   mailbox said;
   said.connect(where);
   std::future<void> done = std::async(std::launch::async, [&] { work(where); });
@@ -157,4 +161,5 @@ NB_MODULE(_core, module) {
   bind_analysis(module);
   bind_study(module);
   bind_snp(module);
+  bind_watch(module);
 }

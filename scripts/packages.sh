@@ -7,6 +7,7 @@ build_packages=(
   libpugixml-dev libyaml-cpp-dev
   libeigen3-dev libhwy-dev libssl-dev
   libhdf5-dev zlib1g-dev libbz2-dev libmatio-dev libminizip-dev
+  libzmq3-dev libcpp-httplib-dev
   catch2
 )
 test_packages=(dpkg-dev file python3-pytest)

@@ -301,4 +301,14 @@ table_layout find_layout(const source& input, std::span<const std::string> chose
   return layout_finder(input, chosen, into).find();
 }
 
+well_labels well_labels_of(const table_layout& layout) {
+  if (layout[role::well] != absent) return well_labels::never;
+  // An Axion list that was trimmed in a spreadsheet still has its wells in its labels. What `convert` wrote without a
+  // column of wells has none.
+  const auto is_electrode = [](const std::string& word) { return word.starts_with("electrode"); };
+  if (std::ranges::any_of(words_of(layout.name_of(role::channel)), is_electrode)) return well_labels::always;
+  const bool is_converted = layout.name_of(role::time) == "time_s" && layout.name_of(role::channel) == "channel";
+  return is_converted ? well_labels::never : well_labels::if_plain;
+}
+
 }  // namespace spikemine::datasets

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "datasets/plate.hpp"
 #include "datasets/reading.hpp"
 #include "datasets/text/numbers.hpp"
 #include "datasets/text/words.hpp"
@@ -49,5 +50,8 @@ struct table_layout {
 /// Works the layout out from the `chosen` columns, the header and what the columns hold, in that order. Throws if they
 /// leave doubt.
 table_layout find_layout(const source& input, std::span<const std::string> chosen, const reading& into);
+
+/// Whether a table's labels may name its wells.
+well_labels well_labels_of(const table_layout& layout);
 
 }  // namespace spikemine::datasets

@@ -12,6 +12,7 @@ from spikemine._compare import Comparison, compare
 from spikemine._episodes import count, mine, occurrences
 from spikemine._errors import DeviceError, Error, InputError, LimitError, SpikemineWarning
 from spikemine._recording import GeneratedRecording, Recording, RecordingLike, generate, read
+from spikemine._watch import Watcher
 
 __version__ = _core.version
 
@@ -28,6 +29,7 @@ __all__ = [
     "Recording",
     "RecordingLike",
     "SpikemineWarning",
+    "Watcher",
     "analyze",
     "compare",
     "count",

@@ -13,6 +13,8 @@ from spikemine._recording import Recording, RecordingLike, as_recording
 
 OCCURRENCE_COLUMNS = ["well", "episode", "occurrence", "position", "channel", "time_s"]
 
+Engine = Literal["auto", "lists", "ptpe", "mtpe", "hybrid"]
+
 
 def mine(
     recording: RecordingLike,
@@ -22,7 +24,7 @@ def mine(
     max_size: int | None = None,
     repeats: bool = False,
     max_episodes: int = 10_000_000,
-    engine: Literal["auto", "lists", "ptpe", "mtpe", "hybrid"] = "auto",
+    engine: Engine = "auto",
     preelim: bool = True,
     **how: Unpack[Execution],
 ) -> pd.DataFrame:
@@ -34,15 +36,7 @@ def mine(
     The frame has the columns well, episode, size and count, and is sorted by size, then count descending, then episode.
     Its `attrs["run"]` says what the search ran on.
     """
-    options = {
-        "gaps": [f"{low}:{high}" for low, high in intervals("gaps_ms", gaps_ms, "[(0, 5)]")],
-        "min_count": whole("min_count", min_count),
-        "max_size": whole_or_none("max_size", max_size),
-        "repeats": bool(repeats),
-        "max_episodes": whole("max_episodes", max_episodes),
-        "engine": str(engine),
-        "preelim": bool(preelim),
-    }
+    options = search_options(gaps_ms, min_count, max_size, repeats, max_episodes, engine, preelim)
     with Call(how) as call:
         recording = as_recording(recording, how)
         return _episodes_frame(recording, _core.mine(recording._spikes, options, call))
@@ -55,7 +49,7 @@ def count(recording: RecordingLike, episodes: str | Iterable[str], **how: Unpack
     """
     with Call(how) as call:
         recording = as_recording(recording, how)
-        return _episodes_frame(recording, _core.count(recording._spikes, _texts(episodes), call))
+        return _episodes_frame(recording, _core.count(recording._spikes, episode_texts(episodes), call))
 
 
 def occurrences(recording: RecordingLike, episodes: str | Iterable[str], **how: Unpack[Execution]) -> pd.DataFrame:
@@ -65,7 +59,7 @@ def occurrences(recording: RecordingLike, episodes: str | Iterable[str], **how: 
     """
     with Call(how) as call:
         recording = as_recording(recording, how)
-        found = _core.occurrences(recording._spikes, _texts(episodes), call)
+        found = _core.occurrences(recording._spikes, episode_texts(episodes), call)
     channels = recording.channels
     wells, names = channels["well"].to_numpy(), channels["channel"].to_numpy()
     frames = []
@@ -76,7 +70,27 @@ def occurrences(recording: RecordingLike, episodes: str | Iterable[str], **how: 
     return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=OCCURRENCE_COLUMNS)
 
 
-def _texts(episodes: str | Iterable[str]) -> list[str]:
+def search_options(
+    gaps_ms: Iterable[tuple[float, float]],
+    min_count: int,
+    max_size: int | None,
+    repeats: bool,
+    max_episodes: int,
+    engine: str,
+    preelim: bool,
+) -> dict[str, Any]:
+    return {
+        "gaps": [f"{low}:{high}" for low, high in intervals("gaps_ms", gaps_ms, "[(0, 5)]")],
+        "min_count": whole("min_count", min_count),
+        "max_size": whole_or_none("max_size", max_size),
+        "repeats": bool(repeats),
+        "max_episodes": whole("max_episodes", max_episodes),
+        "engine": str(engine),
+        "preelim": bool(preelim),
+    }
+
+
+def episode_texts(episodes: str | Iterable[str]) -> list[str]:
     """The frame of `mine` stands for its episodes."""
     return labels(episodes["episode"].unique() if isinstance(episodes, pd.DataFrame) else episodes)
 

@@ -1,7 +1,7 @@
 # What CPack makes of the component `program`: a .deb and, from the portable build, a .tar.gz.
 
 # The notices of the libraries whose code can be inside the program, where the system keeps them as Debian does.
-foreach(package libaec-dev libbz2-dev libeigen3-dev libfmt-dev libhdf5-dev libhwy-dev libmatio-dev
+foreach(package libaec-dev libbz2-dev libcpp-httplib-dev libeigen3-dev libfmt-dev libhdf5-dev libhwy-dev libmatio-dev
     libminizip-dev libpugixml-dev libssl-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} RENAME ${package} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices COMPONENT program OPTIONAL)
