@@ -17,7 +17,6 @@ namespace spikemine::bench {
 namespace {
 
 constexpr tick watched_window_span = 60 * second;
-constexpr std::size_t flood_spikes_per_second = 200'000;
 constexpr std::string_view stream_header = "time_s,channel\n";
 
 watch_options natural_watch() {
@@ -98,23 +97,25 @@ class watch_experiments {
   recording make_flood() const {
     std::vector<channel> channels;
     for (std::uint32_t i = 0; i < settings_.channels; ++i) channels.push_back({std::to_string(i)});
-    std::vector<tick> times(flood_spikes_per_second * settings_.seconds);
+    std::vector<tick> times(settings_.flood_rate * settings_.seconds);
     std::vector<channel_id> ids(times.size());
     random_source random(settings_.seed);
     for (std::size_t i = 0; i < times.size(); ++i) {
-      times[i] = static_cast<tick>(i) * second / static_cast<tick>(flood_spikes_per_second);
+      times[i] = static_cast<tick>(i) * second / static_cast<tick>(settings_.flood_rate);
       ids[i] = random.below(settings_.channels);
     }
     return {std::move(channels), std::move(times), std::move(ids)};
   }
 
-  /// Each second is mined for the pairs that stand out at this rate. `is_live` sends a block each millisecond.
+  /// A live stream comes in a block each millisecond, and each second of it is mined for the pairs that stand out. A
+  /// backlog waits for the mining, so that only counts channels, to show what the intake alone can do.
   void intake(std::string_view name, const recording& flood, bool is_live) {
     const std::vector<std::string> blocks = blocks_of(flood, 0, duration_, millisecond);
-    const std::uint64_t per_channel = flood_spikes_per_second / settings_.channels;
+    const std::uint64_t per_channel = settings_.flood_rate / settings_.channels;
     const stopwatch clock;
     watch_rig rig(
-        {.search = {.gaps = {{0, 5 * millisecond}}, .min_count = per_channel * 3 / 4, .max_size = 2}, .window = second},
+        {.search = {.gaps = {{0, 5 * millisecond}}, .min_count = 1 + per_channel * 3 / 4, .max_size = is_live ? 2 : 1},
+         .window = second},
         device_, [](const watched_window&) {});
     auto windows = arrivals_of("window", rig, clock);
     rig.send(stream_header);

@@ -11,6 +11,8 @@ namespace spikemine::bench {
 struct watch_benchmark {
   std::uint32_t channels = 1024;
   unsigned seconds = 5;
+  /// Spikes a second, for the intake.
+  std::size_t flood_rate = 200'000;
   std::uint64_t seed = 1;
 };
 

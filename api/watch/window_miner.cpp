@@ -15,6 +15,8 @@ namespace {
 
 /// A live window gives way to newer ones after waiting this long. A shorter hitch is caught up with.
 constexpr double stale_seconds = 0.25;
+/// Skipped windows are reported with the next that is mined, and at once if that is this long in coming.
+constexpr double slow_seconds = 2;
 
 /// How far a backlog is read ahead of the mining.
 constexpr std::size_t most_queued_windows = 256;
@@ -69,8 +71,14 @@ void window_miner::add(due_window window) {
   queued_spikes_ += count_spikes(window.new_spikes);
   queue_.push_back(std::move(window));
   skip_stale();
+  const bool is_slow = queue_[0].skipped > 0 && since_taken_.seconds() > slow_seconds;
+  const std::optional<tick> slow_end = is_slow ? std::exchange(untold_end_, {}) : std::nullopt;
   lock.unlock();
   changed_.notify_all();
+  if (!slow_end) return;
+  handlers_.on_warning(
+      fmt::format("the window that ends at {} s is not done after {} s, and later ones are being skipped",
+                  format_time(*slow_end, second), slow_seconds));
 }
 
 void window_miner::finish() {
@@ -114,6 +122,8 @@ std::optional<due_window> window_miner::take() {
   due_window first = std::move(queue_.front());
   queue_.pop_front();
   queued_spikes_ -= count_spikes(first.new_spikes);
+  untold_end_ = first.times.to;
+  since_taken_.lap();
   lock.unlock();
   changed_.notify_all();
   return first;

@@ -76,6 +76,9 @@ class window_miner {
   std::condition_variable_any changed_;
   std::deque<due_window> queue_;
   std::size_t queued_spikes_ = 0;
+  /// Of the window in hand, until it is reported as slow.
+  std::optional<tick> untold_end_;
+  stopwatch since_taken_;
   bool is_finishing_ = false;
   /// Set before the thread requests a stop.
   std::exception_ptr failure_;

@@ -34,6 +34,7 @@ void live_rows::add(std::string_view bytes, bool last, live_batch& batch) {
   decoder_->decode(undecoded_, last, text);
   take_whole_lines(last ? text + '\n' : text);
   if (!times_ && !settle_layout(last)) return;
+  if (is_mark_open_) settle_decimal_mark();
   parse_lines(batch);
   doubt_whole_seconds(batch.times, last);
 }
@@ -99,8 +100,19 @@ bool live_rows::settle_layout(bool last) {
   }
   // Lines that were dropped above are not among those that the layout counted.
   layout_.first_line += lines_.first_line - 1;
+  is_mark_open_ = layout_.separator != ',' && !times_->scale.counts_samples();
   for (const std::string& message : warnings) warn_(message);
   return true;
+}
+
+/// Whole numbers do not show whether the mark is a point or a comma, so the first time that has one settles it.
+void live_rows::settle_decimal_mark() {
+  const text_sample sample(lines_.text, layout_.separator);
+  const std::size_t column = layout_[role::time];
+  is_mark_open_ = std::ranges::none_of(sample.rows, [&](const sample_row& row) {
+    return row.number(column) && row.cell(column).find_first_of(".,") != std::string_view::npos;
+  });
+  if (!is_mark_open_) times_->style = find_style(sample.rows, column, layout_.separator).style;
 }
 
 void live_rows::parse_lines(live_batch& batch) {

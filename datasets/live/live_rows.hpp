@@ -29,6 +29,7 @@ class live_rows {
   void start_decoding();
   void take_whole_lines(std::string_view text);
   bool settle_layout(bool last);
+  void settle_decimal_mark();
   void parse_lines(live_batch& batch);
   void parse(const text_block& block, live_batch& batch);
   channel_id id_of(const named_channel& found, live_batch& batch);
@@ -53,6 +54,7 @@ class live_rows {
   std::optional<source> head_;
   table_layout layout_;
   std::optional<time_parser> times_;
+  bool is_mark_open_ = false;
   std::optional<row_parser> parser_;
   /// The stream's number for each channel of the parser.
   std::vector<channel_id> ids_;
