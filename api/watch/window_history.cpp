@@ -70,13 +70,16 @@ window_digest window_history::add(const watched_window& window) {
   for (shown_episode& each : maximal) each.previous_count = count_in(counts_, each.name());
 
   const auto is_new = [](const shown_episode& each) { return each.previous_count == 0; };
-  const auto is_frequent = [&](const shown_episode& each) { return counts.contains(each.name()); };
-  const auto is_gone = std::not_fn(is_frequent);
+  const auto is_gone = [&](const shown_episode& each) { return !counts.contains(each.name()); };
+  const auto is_maximal = [&](const shown_episode& each) {
+    return std::ranges::any_of(maximal,
+                               [&](const auto& other) { return other.text == each.text && other.well == each.well; });
+  };
   window_digest digest{.times = window.times,
                        .frequent = window.mined.episodes.size(),
                        .mining_seconds = window.mined.run.compute_seconds,
                        .leading = {maximal.begin(), maximal.begin() + std::min(maximal.size(), most_leading)},
-                       .arrived = latest_changes(maximal, is_new, now, last_.arrived, is_frequent),
+                       .arrived = latest_changes(maximal, is_new, now, last_.arrived, is_maximal),
                        .gone = latest_changes(maximal_, is_gone, now, last_.gone, is_gone)};
 
   decltype(courses_) courses;

@@ -1,3 +1,5 @@
+#include <map>
+
 #include "bench/watch.hpp"
 #include "test/support/test.hpp"
 

@@ -24,7 +24,7 @@ class Browser:
             "--disable-background-networking",
             "--disable-component-update",
             "--no-proxy-server",
-            "--host-resolver-rules=MAP * ~NOTFOUND",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",  # where a test serves the page of `watch`
             *(["--no-sandbox"] if os.geteuid() == 0 else []),  # Chromium does not start as root without it
         ]:
             options.add_argument(flag)

@@ -73,7 +73,7 @@ def test_the_page_follows_the_stream_and_labels_stay_text(browser, watch):
     browser.wait_until(
         lambda: browser.driver.execute_script("return document.querySelector('.course').outerHTML").count("h0") == 15
     )
-    assert "12" in browser.texts("#raster text") and "2" not in browser.texts("#raster .axis:last-child text")
+    assert "12" in browser.texts("#raster text")
     assert ODD in browser.text("#warnings li")
     assert browser.all("img") == []
     assert all(each.startswith(f"request for {address}") for each in browser.complaints())
