@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include <spikemine/error.hpp>
 #include <spikemine/generate.hpp>
 
 #include "bench/measure.hpp"
@@ -70,8 +71,7 @@ class watch_experiments {
     const recording flood = make_flood();
     intake("intake", flood, true);
     intake("backlog", flood, false);
-    const recording culture =
-        generate_culture({settings_.seed, settings_.channels, 2 * watched_window_span + duration_}).spikes;
+    const recording culture = generate_culture({settings_.seed, settings_.channels, 3 * watched_window_span}).spikes;
     refresh(culture);
     trigger(culture);
     result_.run.threads = device_.threads == 0 ? usable_cores() : device_.threads;
@@ -155,7 +155,8 @@ class watch_experiments {
       sent_until = *closing + 1;
       const stopwatch watch;
       rig.send(rows);
-      check_answer(rig.receive().starts_with(R"({"type": "window")"), "a window was not mined");
+      if (const std::string line = rig.receive(); !line.starts_with(R"({"type": "window")"))
+        throw limit_error(fmt::format("a window was not mined, so try fewer --channels: {}", line));
       if (end > watched_window_span) delays.push_back(watch.seconds());
     }
     const stopwatch clock;

@@ -69,6 +69,8 @@ watch_rig::watch_rig(watch_options options, const execution& device,
 
 watch_rig::~watch_rig() {
   input_.writing = descriptor();
+  for (std::array<char, 4096> rest{}; read(output_.reading.get(), rest.data(), rest.size()) > 0;) {
+  }
   if (watching_.valid()) watching_.wait();
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);

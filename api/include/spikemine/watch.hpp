@@ -45,7 +45,7 @@ struct watched_occurrence {
   tick end = 0;
 };
 
-/// Any of them may be empty. They must not call the watcher, and what they throw comes out of its next call.
+/// Any of them may be empty. They must not call the watcher, and what they throw comes out of a call of it.
 struct watch_handlers {
   /// On the watcher's own thread, in order.
   std::function<void(const watched_window&)> on_window;
