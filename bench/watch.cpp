@@ -162,6 +162,7 @@ class watch_experiments {
     const stopwatch clock;
     const auto rest = arrivals_of("window", rig, clock);
     rig.finish();
+    rest.wait();
     result_.run = last.mined.run;
     report("refresh", "window", last.spikes.size(), "spikes");
     report("refresh", "frequent", last.mined.episodes.size(), "episodes");

@@ -72,6 +72,6 @@ std::unique_ptr<live_source> follow_table(const std::string& path, const read_op
 
 /// Open Ephys's Event Broadcaster at tcp://HOST:PORT. It never ends.
 std::unique_ptr<live_source> subscribe_to_open_ephys(const std::string& address, const read_options& options,
-                                                     warning_sink warn);
+                                                     const warning_sink& warn);
 
 }  // namespace spikemine::datasets

@@ -233,7 +233,7 @@ class open_ephys_source final : public live_source {
 }  // namespace
 
 std::unique_ptr<live_source> subscribe_to_open_ephys(const std::string& address, const read_options& options,
-                                                     warning_sink warn) {
+                                                     const warning_sink& warn) {
   refuse_unused_options(options, "Open Ephys", std::array<std::string_view, 1>{"variable"});
   if (options.variables.size() > 1) throw input_error("--variable names one stream of Open Ephys; give only one");
   const std::size_t colon = address.rfind(':');
@@ -241,7 +241,7 @@ std::unique_ptr<live_source> subscribe_to_open_ephys(const std::string& address,
   std::uint16_t port = 0;
   if (std::from_chars(address.data() + colon + 1, end, port).ptr != end || port == 0 || colon <= std::strlen("tcp://"))
     throw input_error(fmt::format("{} is not an address; write it as tcp://localhost:5557", in_quotes(address)));
-  return std::make_unique<open_ephys_source>(address, options, std::move(warn));
+  return std::make_unique<open_ephys_source>(address, options, warn);
 }
 
 }  // namespace spikemine::datasets
