@@ -22,6 +22,11 @@ def check_that_it_mines(program):
     assert json.loads(found)["episodes"][-1] == {"channels": ["A", "B"], "gaps_ms": [[0, 5]], "count": 2}
 
 
+def check_that_it_finds_its_web_server(program):
+    command = [program, "watch", "-", "--gap=0:5", "--min-count=2", "--serve=0"]
+    assert "http://127.0.0.1:" in output(*command, input="", env={}, stderr=subprocess.STDOUT)
+
+
 def needed_libraries(program):
     return set(re.findall(r"NEEDED +(\S+)", output("objdump", "-p", program)))
 
@@ -42,6 +47,7 @@ def test_the_deb_depends_on_what_it_loads_and_mines(build, tmp_path):
     output("dpkg-deb", "--extract", package, tmp_path / "root")
     program = tmp_path / "root/usr/bin/spikemine"
     check_that_it_mines(program)
+    check_that_it_finds_its_web_server(program)
     assert (tmp_path / "root/usr/share/bash-completion/completions/spikemine").is_file()
 
     depends = {each.split()[0] for each in output("dpkg-deb", "--field", package, "Depends").split(",")}
@@ -58,6 +64,7 @@ def test_the_archive_needs_only_the_c_library_and_mines(build, built_with, tmp_p
         archive.extractall(tmp_path)
     (program,) = tmp_path.glob("spikemine-*/bin/spikemine")
     check_that_it_mines(program)
+    check_that_it_finds_its_web_server(program)
     assert {re.match("lib[^.]+|ld", name)[0] for name in needed_libraries(program)} <= {"libc", "libm", "ld"}
 
 
