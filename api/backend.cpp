@@ -1,6 +1,7 @@
 #include "api/backend.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include <spikemine/error.hpp>
@@ -13,6 +14,8 @@ namespace {
 
 /// What a process pays to start CUDA and to leave it again; see docs/performance.md.
 constexpr double gpu_overhead_seconds = 0.5;
+/// What is left of that once it has begun to start anyway.
+constexpr double early_gpu_overhead_seconds = 0.05;
 
 [[maybe_unused]] constexpr const char* built_without_cuda = "this spikemine was built without CUDA";
 
@@ -34,7 +37,7 @@ std::shared_ptr<gpu::device> start_first_gpu(std::uint64_t memory_limit) {
   throw gpu::absent_error(built_without_cuda);
 }
 
-backend::backend(const execution& options, reach work, gpu_starter starter)
+backend::backend(const execution& options, reach work, gpu_starter starter, not_started)
     : host_(options),
       options_(options),
       starter_(std::move(starter)),
@@ -42,7 +45,24 @@ backend::backend(const execution& options, reach work, gpu_starter starter)
   if (shares() && work == reach::one_device) {
     throw input_error("only mining can use both devices at once; choose --device auto, cpu or gpu");
   }
-  if (options.device != device_choice::gpu && !shares()) return;
+}
+
+backend::backend(const execution& options, reach work, gpu_starter starter)
+    : backend(options, work, std::move(starter), not_started()) {
+  await_gpu();
+}
+
+backend::backend(const execution& options, reach work, input_ahead input, gpu_starter starter)
+    : backend(options, work, std::move(starter), not_started()) {
+  std::error_code not_a_file;
+  const std::uint64_t bytes = std::filesystem::file_size(input.path, not_a_file);
+  if (!demands_gpu() && (!undecided_ || not_a_file || bytes < input.large_bytes)) return;
+  if constexpr (cuda_built) gpu::set_environment();
+  starting_ = std::async(std::launch::async | std::launch::deferred, starter_, options_.memory_limit);
+}
+
+void backend::await_gpu() {
+  if (!demands_gpu() || gpu_) return;
   try {
     start_gpu();
   } catch (const device_error& failure) {
@@ -52,12 +72,14 @@ backend::backend(const execution& options, reach work, gpu_starter starter)
 
 void backend::start_gpu() {
   const stopwatch watch;
-  gpu_ = starter_(options_.memory_limit);
+  gpu_ = starting_.valid() ? starting_.get() : starter_(options_.memory_limit);
+  starting_ = {};
   start_seconds_ = watch.seconds();
 }
 
 void backend::consider_gpu(double estimated_cpu_seconds) {
-  if (!undecided_ || estimated_cpu_seconds < gpu_overhead_seconds) return;
+  if (!undecided_ || estimated_cpu_seconds < (starting_.valid() ? early_gpu_overhead_seconds : gpu_overhead_seconds))
+    return;
   undecided_ = false;
   try {
     start_gpu();
@@ -98,6 +120,7 @@ std::string backend::device_name() const {
 }
 
 run_report backend::run(std::string engine, const std::function<void()>& work) {
+  await_gpu();
   const double started_before = start_seconds_;
   const stopwatch watch;
   work();

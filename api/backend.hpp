@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <memory>
 #include <string>
 #include <vector>
@@ -37,6 +38,18 @@ class backend {
   /// for both devices and the work cannot be shared.
   explicit backend(const execution& options, reach work = reach::one_device, gpu_starter starter = start_first_gpu);
 
+  /// A recording that is about to be read, and the size from which such a file foretells work for a GPU.
+  struct input_ahead {
+    const std::string& path;
+    std::uint64_t large_bytes;
+  };
+
+  /// The same, but a GPU that is demanded or foretold starts beside whatever comes next. `run` waits for it.
+  backend(const execution& options, reach work, input_ahead input, gpu_starter starter = start_first_gpu);
+
+  /// Waits for a GPU that was demanded, and throws `device_error` each time if it did not start.
+  void await_gpu();
+
   /// With `device_choice::automatic`, starts the GPU if there is one and the work would take the CPU longer than that.
   void consider_gpu(double estimated_cpu_seconds);
 
@@ -65,6 +78,10 @@ class backend {
   run_report run(std::string engine, const std::function<void()>& work);
 
  private:
+  struct not_started {};
+  backend(const execution& options, reach work, gpu_starter starter, not_started);
+
+  bool demands_gpu() const { return options_.device == device_choice::gpu || shares(); }
   void start_gpu();
 
   job host_;
@@ -72,6 +89,7 @@ class backend {
   gpu_starter starter_;
   std::unique_ptr<job> host_beside_gpu_;
   bool undecided_;
+  std::shared_future<std::shared_ptr<gpu::device>> starting_;
   std::shared_ptr<gpu::device> gpu_;
   double start_seconds_ = 0;
 };

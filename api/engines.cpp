@@ -28,8 +28,7 @@ std::unique_ptr<candidate_counter> counter_on(backend& where, const event_stream
                                               const engine_tuning& tuning) {
   if constexpr (cuda_built) {
     if (where.gpu() != nullptr) {
-      if (is_lists(options.engine))
-        return gpu::make_list_counter(stream, tuning.lists.method, *where.gpu(), where.host());
+      if (is_lists(options.engine)) return gpu::make_list_counter(stream, tuning.lists, *where.gpu(), where.host());
       scan_options how = scan_options_for(options, tuning);
       if (options.engine == mining_engine::hybrid && !tuning.crossover)
         how.crossover = load_crossover(where.device_name(), where.host()).value_or(built_in_crossover);

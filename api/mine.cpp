@@ -15,22 +15,37 @@ class automatic_counter final : public candidate_counter {
   automatic_counter(backend& where, forecast& ahead, const event_stream& stream, counter_factory make)
       : where_(where), ahead_(ahead), stream_(stream), make_(std::move(make)) {}
 
+  bool narrow(const candidate_level& level) override {
+    if (where_.undecided()) consider_gpu(ahead_.seconds_to_narrow(stream_, level));
+    // A GPU that fails may have narrowed a part, which stands.
+    const bool was_on_gpu = where_.gpu() != nullptr;
+    const bool narrowed = ask([&](candidate_counter& counter) { return counter.narrow(level); });
+    return narrowed || (was_on_gpu && where_.gpu() == nullptr);
+  }
+
   batch_result count(const candidate_batch& batch) override {
-    if (where_.undecided()) {
-      where_.consider_gpu(ahead_.seconds_from(stream_, batch));
-      if (where_.gpu() != nullptr) counter_.reset();
-    }
-    batch_result result;
-    where_.fall_back_to_cpu(
-        [&] {
-          if (!counter_) counter_ = make_(stream_);
-          result = counter_->count(batch);
-        },
-        [&] { counter_.reset(); });
-    return result;
+    if (where_.undecided()) consider_gpu(ahead_.seconds_from(stream_, batch));
+    return ask([&](candidate_counter& counter) { return counter.count(batch); });
   }
 
  private:
+  void consider_gpu(double seconds_on_cpu) {
+    where_.consider_gpu(seconds_on_cpu);
+    if (where_.gpu() != nullptr) counter_.reset();
+  }
+
+  template <class Question>
+  std::invoke_result_t<Question, candidate_counter&> ask(Question question) {
+    std::invoke_result_t<Question, candidate_counter&> answer{};
+    where_.fall_back_to_cpu(
+        [&] {
+          if (!counter_) counter_ = make_(stream_);
+          answer = question(*counter_);
+        },
+        [&] { counter_.reset(); });
+    return answer;
+  }
+
   backend& where_;
   forecast& ahead_;
   const event_stream& stream_;
@@ -42,6 +57,7 @@ class automatic_counter final : public candidate_counter {
 
 mining_result mine_on(backend& where, const recording& spikes, const mining_options& options,
                       const engine_tuning& tuning) {
+  where.await_gpu();
   if (where.shares()) return mine_on_both(where, spikes, options, tuning);
   forecast ahead(options, spikes.size(), where.host().threads().size());
   const counter_factory on_device = [&](const event_stream& stream) {

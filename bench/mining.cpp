@@ -8,6 +8,7 @@
 #include <spikemine/error.hpp>
 #include <spikemine/generate.hpp>
 
+#include "bench/mining_arrays.hpp"
 #include "bench/mining_lab.hpp"
 #include "core/text.hpp"
 
@@ -36,16 +37,9 @@ void add_levels(figure& measured, const std::string& line, const timing& times) 
     measured.add(line, level.size, 1000 * level.seconds);
 }
 
-void add_lists(figure& measured, mining_lab& lab, const workload& work, double at) {
-  for (backend* device : lab.devices()) {
-    const contender who{device, lists};
-    measured.add(who.name(), at, 1000 * lab.time(work, who).seconds);
-  }
-}
-
 figure lists_alone(mining_lab& lab, const workload& work) {
   figure measured{.title = "The lists engine", .x = support, .y = milliseconds};
-  add_lists(measured, lab, work, work.options.min_count);
+  lab.add_lists(measured, work, work.options.min_count);
   return measured;
 }
 
@@ -91,7 +85,7 @@ figure by_processor(mining_lab& lab, const workload& work) {
       const contender who{device, device->gpu() != nullptr ? hybrid : ptpe};
       measured.add(who.name(), each.options.min_count, 1000 * lab.time(each, who).seconds);
     }
-    add_lists(measured, lab, each, each.options.min_count);
+    lab.add_lists(measured, each, each.options.min_count);
   }
   return measured;
 }
@@ -124,7 +118,7 @@ figure by_length(mining_lab& lab, const workload& work) {
     const recording longer = repeat(*work.spikes, copies, false);
     mining_options options = work.options;
     options.min_count *= copies;
-    add_lists(measured, lab, lab.prepare(longer, options), copies);
+    lab.add_lists(measured, lab.prepare(longer, options), copies);
   }
   return measured;
 }
@@ -133,7 +127,7 @@ figure by_channels(mining_lab& lab, const workload& work) {
   figure measured{.title = "Growth with the number of channels", .x = {"channels", true}, .y = milliseconds};
   for (const std::size_t copies : {1, 2, 4, 8}) {
     const recording wider = repeat(*work.spikes, copies, true);
-    add_lists(measured, lab, lab.prepare(wider, work.options), wider.channels().size());
+    lab.add_lists(measured, lab.prepare(wider, work.options), wider.channels().size());
   }
   return measured;
 }
@@ -165,6 +159,14 @@ constexpr std::array<experiment, 8> experiments{{{"lists", lists_alone},
                                                  {"channels", by_channels},
                                                  {"threads", by_threads}}};
 
+struct large_experiment {
+  std::string_view name;
+  figure (*run)(mining_lab&);
+};
+
+constexpr std::array<large_experiment, 2> large_experiments{
+    {{"large", large_workloads}, {"hybrid", beside_the_hybrid}}};
+
 }  // namespace
 
 std::vector<std::string> mining_experiments() {
@@ -173,28 +175,46 @@ std::vector<std::string> mining_experiments() {
   return names;
 }
 
+std::vector<std::string> large_mining_experiments() {
+  std::vector<std::string> names(large_experiments.size());
+  std::ranges::transform(large_experiments, names.begin(), &large_experiment::name);
+  return names;
+}
+
 benchmark_result run_mining_benchmark(const mining_benchmark& settings, const execution& where) {
   mining_lab lab(where, settings.runs);
   benchmark_result result{.machine = lab.machine()};
   const recording sym26 = settings.spikes ? recording() : generate_sym26().spikes;
   const recording culture = settings.spikes ? recording() : generate_culture({.duration = 600 * second}).spikes;
+  const auto is_named = [&](std::string_view name) { return std::ranges::count(settings.experiments, name) > 0; };
+  const auto measure = [&](std::string_view name, const std::string& mined, const std::function<figure()>& run) {
+    if (where.on_progress) where.on_progress(fmt::format("measuring {}", name));
+    result.figures.push_back(run());
+    result.figures.back().name = name;
+    result.captions.push_back(fmt::format("{}; {}", mined, result.machine));
+  };
   result.run = lab.fastest().run("all", [&] {
     for (const experiment& each : experiments) {
-      if (!settings.experiments.empty() && std::ranges::count(settings.experiments, each.name) == 0) continue;
-      if (where.on_progress) where.on_progress(fmt::format("measuring {}", each.name));
+      if (!settings.experiments.empty() && !is_named(each.name)) continue;
+      if (each.run == by_channels && !settings.spikes) {
+        mining_options options = settings.search;
+        if (options.min_count == 0) options.min_count = 200;
+        measure(each.name, fmt::format("generated cultures of 10 minutes, min-count {}", options.min_count),
+                [&] { return by_generated_channels(lab, options); });
+        continue;
+      }
       const bool on_sym26 = each.run == by_size;  // as in the slides
-      const workload work = lab.prepare(settings.spikes ? *settings.spikes
-                                        : on_sym26      ? sym26
-                                                        : culture,
-                                        settings.search);
-      result.figures.push_back(each.run(lab, work));
-      result.figures.back().name = each.name;
-      result.captions.push_back(fmt::format("{}{}, min-count {}, {}; {}",
-                                            settings.spikes ? ""
-                                            : on_sym26      ? "sym26, "
-                                                            : "generated culture, ",
-                                            counted(work.spikes->size(), "spike"), work.options.min_count,
-                                            counted(work.answer.size(), "episode"), result.machine));
+      const recording& generated = on_sym26 ? sym26 : culture;
+      const char* origin = on_sym26 ? "sym26, " : "generated culture, ";
+      const workload work = lab.prepare(settings.spikes ? *settings.spikes : generated, settings.search);
+      measure(
+          each.name,
+          fmt::format("{}{}, min-count {}, {}", settings.spikes ? "" : origin, counted(work.spikes->size(), "spike"),
+                      work.options.min_count, counted(work.answer.size(), "episode")),
+          [&] { return each.run(lab, work); });
+    }
+    for (const large_experiment& each : large_experiments) {
+      if (is_named(each.name)) measure(each.name, "generated cultures", [&] { return each.run(lab); });
     }
   });
   return result;

@@ -17,7 +17,7 @@ struct mining_benchmark {
   std::optional<recording> spikes;
   /// With a count of 0, one is chosen that makes a few thousand episodes frequent.
   mining_options search;
-  /// Names from `mining_experiments`; empty for all.
+  /// Names from `mining_experiments` and `large_mining_experiments`; empty for all of the former.
   std::vector<std::string> experiments;
   unsigned runs = 5;
 };
@@ -31,6 +31,9 @@ struct benchmark_result {
 };
 
 std::vector<std::string> mining_experiments();
+
+/// Those that take minutes on few cores, and have recordings and searches of their own.
+std::vector<std::string> large_mining_experiments();
 
 /// Runs the experiments on the GPU, unless there is none or `where` asks for the CPU, and on the CPU. Every result is
 /// compared with the lists engine's on the CPU before its time is kept.

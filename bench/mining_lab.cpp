@@ -86,4 +86,11 @@ timing mining_lab::time(const workload& work, const contender& who) {
   return medians;
 }
 
+void mining_lab::add_lists(figure& measured, const workload& work, double at, const std::string& prefix) {
+  for (backend* device : devices()) {
+    const contender who{device, mining_engine::lists};
+    measured.add(prefix + who.name(), at, 1000 * time(work, who).seconds);
+  }
+}
+
 }  // namespace spikemine::bench

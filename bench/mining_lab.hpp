@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/engines.hpp"
+#include "bench/figure.hpp"
 
 namespace spikemine::bench {
 
@@ -49,6 +50,9 @@ class mining_lab {
 
   /// Throws if any run's result is not the workload's answer.
   timing time(const workload& work, const contender& who);
+
+  /// Times the lists engine on each device, and adds the milliseconds to lines whose names begin with `prefix`.
+  void add_lists(figure& measured, const workload& work, double at, const std::string& prefix = "");
 
  private:
   execution on_cpu_;

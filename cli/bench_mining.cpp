@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include <spikemine/error.hpp>
@@ -52,11 +53,22 @@ void write_figures(invocation& call, const bench::benchmark_result& result,
   }
 }
 
+void check_large_experiments(const arguments& args) {
+  for (const std::string& name : bench::large_mining_experiments()) {
+    if (std::ranges::count(args.all("experiment"), name) == 0) continue;
+    const auto is_given = [&](const option& each) { return args.given(each.name); };
+    if (args.operands().empty() && std::ranges::none_of(search_options(""), is_given)) continue;
+    throw input_error(fmt::format(
+        "--experiment {} has its own recordings and searches; give it no RECORDING or search option", name));
+  }
+}
+
 void run_mining(invocation& call) {
   const arguments& args = call.args();
   bench::mining_benchmark settings{.search = read_search_options(args),
                                    .experiments = args.all("experiment"),
                                    .runs = static_cast<unsigned>(*args.integer("runs", 1, 1000))};
+  check_large_experiments(args);
   charts_folder(args);
   if (!args.operands().empty()) settings.spikes = read_input(call, args.operands()[0]);
   for (const option& each : input_options()) {
@@ -97,10 +109,12 @@ void run_crossover(invocation& call) {
 command bench_mining_command() {
   std::string names;
   for (const std::string& name : bench::mining_experiments()) names += (names.empty() ? "" : "|") + name;
+  for (const std::string& name : bench::large_mining_experiments()) names += "|" + name;
   return {.name = "bench mining",
           .summary = "Time the mining engines against each other, on the GPU and the CPU",
           .operands = {"[RECORDING]"},
-          .options = {{{"experiment", names, "run only this; repeat for several", "", true}},
+          .options = {{{"experiment", names, "run only this; repeat for several. The last two run only when named", "",
+                        true}},
                       measuring_options("5"),
                       search_options("0:5"),
                       result_options(),

@@ -47,11 +47,12 @@ void run_count(invocation& call) {
                                     sequence = asked[index];
                                     return result.counts[index];
                                   }};
+  job host(where);
   if (call.format() == result_format::json) {
-    return call.write_json([&](json_writer& json) { write_episodes_json(json, episodes); });
+    return call.write_json([&](json_writer& json) { write_episodes_json(json, episodes, host); });
   }
   if (call.format() == result_format::csv) {
-    write_episodes_csv(call, episodes);
+    write_episodes_csv(call, episodes, host);
   } else {
     std::vector<std::size_t> shown(call.rows_to_show(asked.size()));
     std::iota(shown.begin(), shown.end(), 0);

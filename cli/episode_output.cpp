@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "core/arithmetic.hpp"
 #include "core/csv.hpp"
-#include "core/job.hpp"
 #include "core/text.hpp"
 #include "mining/episode_text.hpp"
 
@@ -17,38 +17,60 @@ const std::string& well_of(const episode& sequence, const recording& spikes) {
   return spikes.channels()[sequence.channels[0]].well;
 }
 
+/// Formatting takes longer than mining on a GPU. So threads each call `format(begin, end, text, worker)` for a piece of
+/// the rows, while one of them passes the pieces of the round before to `write`, in order.
+void write_in_pieces(std::size_t rows, thread_pool& threads, auto format, auto write) {
+  constexpr std::size_t rows_per_piece = 2048;
+  const std::size_t rows_per_round = std::size_t{4} * threads.size() * rows_per_piece;
+  std::vector<std::string> pieces;
+  std::vector<std::string> before;
+  for (std::size_t first = 0; first < rows; first += rows_per_round) {
+    pieces.resize(divide_up(std::min(rows - first, rows_per_round), rows_per_piece));
+    threads.for_each(1 + pieces.size(), [&](std::size_t task, unsigned worker) {
+      if (task == 0) {
+        std::ranges::for_each(before, write);
+        return;
+      }
+      std::string text = std::move(pieces[task - 1]);
+      text.clear();
+      const std::size_t begin = first + (task - 1) * rows_per_piece;
+      format(begin, std::min(begin + rows_per_piece, rows), text, worker);
+      pieces[task - 1] = std::move(text);
+    });
+    std::swap(pieces, before);
+  }
+  std::ranges::for_each(before, write);
+}
+
 }  // namespace
 
-void write_episodes_csv(invocation& call, const counted_episodes& episodes) {
-  // Formatting takes longer than mining on a GPU, so threads each format a piece while the order is kept.
-  constexpr std::size_t rows_per_piece = 2048;
-  job host(call.where());
-  std::vector<std::string> pieces(2 * host.threads().size());
-  std::vector<episode_writer> writers(host.threads().size(), episode_writer(episodes.spikes));
-  call.out().write("well,episode,size,count\n");
-  for (std::size_t first = 0; first < episodes.size; first += pieces.size() * rows_per_piece) {
-    const std::size_t rows = std::min(episodes.size - first, pieces.size() * rows_per_piece);
-    host.threads().for_ranges(rows, rows_per_piece, [&](std::size_t begin, std::size_t end, unsigned worker) {
-      std::string text = std::move(pieces[begin / rows_per_piece]);
-      text.clear();
-      episode sequence;
-      std::string name;
-      for (std::size_t row = first + begin; row < first + end; ++row) {
-        const std::uint64_t count = episodes.get(row, sequence);
-        writers[worker].write(sequence, name);
-        text.append(csv_field(well_of(sequence, episodes.spikes)))
-            .append(1, ',')
-            .append(csv_field(name))
-            .append(1, ',');
-        text.append(std::to_string(sequence.channels.size()))
-            .append(1, ',')
-            .append(std::to_string(count))
-            .append(1, '\n');
-      }
-      pieces[begin / rows_per_piece] = std::move(text);
-    });
-    for (std::size_t piece = 0; piece < divide_up(rows, rows_per_piece); ++piece) call.out().write(pieces[piece]);
-  }
+void write_episodes_csv(invocation& call, const counted_episodes& episodes, job& host) {
+  std::vector<std::optional<episode_writer>> writers(host.threads().size());
+  const auto format = [&](std::size_t begin, std::size_t end, std::string& text, unsigned worker) {
+    if (!writers[worker]) writers[worker].emplace(episodes.spikes);
+    episode sequence;
+    std::string name;
+    for (std::size_t row = begin; row < end; ++row) {
+      const std::uint64_t count = episodes.get(row, sequence);
+      writers[worker]->write(sequence, name);
+      text.append(csv_field(well_of(sequence, episodes.spikes))).append(1, ',').append(csv_field(name)).append(1, ',');
+      text.append(std::to_string(sequence.channels.size())).append(1, ',');
+      text.append(std::to_string(count)).append(1, '\n');
+    }
+  };
+  output_file& out = call.out();
+  out.write("well,episode,size,count\n");
+  write_in_pieces(episodes.size, host.threads(), format, [&](const std::string& text) { out.write(text); });
+}
+
+void write_episodes_json(json_writer& json, const counted_episodes& episodes, job& host) {
+  const episode_json_writer writer(episodes);
+  const auto format = [&](std::size_t begin, std::size_t end, std::string& text, unsigned) {
+    writer.append(begin, end, "\n  ", text);
+  };
+  json.key("episodes").begin_list();
+  write_in_pieces(episodes.size, host.threads(), format, [&](const std::string& text) { json.raw(text); });
+  json.end();
 }
 
 void write_episodes_table(invocation& call, const counted_episodes& episodes, std::span<const std::size_t> shown) {

@@ -2,6 +2,7 @@
 
 #include <spikemine/mine.hpp>
 
+#include "api/engines.hpp"
 #include "cli/episode_output.hpp"
 #include "cli/recording_input.hpp"
 #include "cli/search_options.hpp"
@@ -9,6 +10,9 @@
 
 namespace spikemine::cli {
 namespace {
+
+/// Reading so much text takes most of the time that CUDA takes to start, so little is lost if the CPU does the mining.
+constexpr std::uint64_t gpu_file_bytes = 96 << 20;
 
 table levels_table(const std::vector<level_report>& levels) {
   table rows{{"size", "candidates", "removed_by_preelim", "removed_by_count", "frequent", "engine", "seconds"}};
@@ -38,9 +42,10 @@ std::vector<std::size_t> best_of_each_size(const std::vector<level_report>& leve
 
 void run_mine(invocation& call) {
   const mining_options options = read_mine_options(call.args());
-  const execution where = call.where();
-  const recording spikes = read_input(call, call.args().operands()[0]);
-  const mining_result result = mine(spikes, options, where);
+  const std::string& path = call.args().operands()[0];
+  backend device(call.where(), backend::reach::both_devices, {path, gpu_file_bytes});
+  const recording spikes = read_input(call, path);
+  const mining_result result = mine_on(device, spikes, options);
   call.computed(result.run);
 
   const counted_episodes episodes{spikes, result.episodes.size(), [&](std::size_t index, episode& sequence) {
@@ -49,12 +54,12 @@ void run_mine(invocation& call) {
                                   }};
   if (call.format() == result_format::json) {
     return call.write_json([&](json_writer& json) {
-      write_episodes_json(json, episodes);
+      write_episodes_json(json, episodes, device.host());
       json.member("levels", levels_table(result.levels));
     });
   }
   if (call.format() == result_format::csv) {
-    write_episodes_csv(call, episodes);
+    write_episodes_csv(call, episodes, device.host());
   } else {
     write_episodes_table(call, episodes, best_of_each_size(result.levels, call.rows_to_show(episodes.size)));
   }

@@ -78,7 +78,7 @@ void lower_limit(decltype(RLIMIT_AS) resource, rlim_t most) {
 }
 
 /// Signals stay blocked, so that Ctrl-C is the parent's business alone. A fault ends the child all the same.
-void isolate(pid_t parent, int socket, rlim_t address_space) {
+void isolate(pid_t parent, int socket, std::uint64_t allowance) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
@@ -86,7 +86,8 @@ void isolate(pid_t parent, int socket, rlim_t address_space) {
   std::set_new_handler(nullptr);
   prctl(PR_SET_DUMPABLE, 0);  // a core that is piped to a program ignores the limit
   lower_limit(RLIMIT_CORE, 0);
-  lower_limit(RLIMIT_AS, address_space);
+  // Measured here, since a thread that starts CUDA may map many gigabytes just before the fork.
+  if (const std::uint64_t mapped = address_space_in_use(); mapped > 0) lower_limit(RLIMIT_AS, mapped + allowance);
   keep_only(socket);
 }
 
@@ -139,9 +140,7 @@ bool child_process::start(const std::function<void(connection&)>& serve, int pat
   };
   // An allocator reserves address space that it does not use: glibc 128 MiB at a time for a thread.
   constexpr std::uint64_t reserve = 256 << 20;
-  const std::uint64_t mapped = address_space_in_use();
-  const rlim_t address_space =
-      mapped == 0 ? RLIM_INFINITY : mapped + reserve + std::min(settings_.memory_bytes, free_host_memory());
+  const std::uint64_t allowance = reserve + std::min(settings_.memory_bytes, free_host_memory());
   std::array<int, 2> ends{};
   if (const int cause = open_sockets(ends); cause != 0) fail_to_start(cause);
   link_.emplace(ends[0], [this](connection::traffic event) { watch(event); });
@@ -155,7 +154,7 @@ bool child_process::start(const std::function<void(connection&)>& serve, int pat
     pthread_sigmask(SIG_SETMASK, &all, &before);
     const pid_t forked = fork();
     if (forked == 0) {
-      isolate(parent, ends[1], address_space);
+      isolate(parent, ends[1], allowance);
       run_child(settings_.prepare, serve);
     }
     cause = errno;

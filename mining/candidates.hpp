@@ -67,6 +67,14 @@ struct candidate_batch {
   std::span<const step> steps_of(const family& each) const { return steps.subspan(each.first_step, each.size); }
 };
 
+/// All the candidates of one size, of which there may be billions. They have no numbers yet.
+struct candidate_level {
+  const episode_tree& tree;
+  std::span<const step> steps;
+  std::span<family> families;
+  std::uint32_t min_count;
+};
+
 struct counted_candidate {
   std::uint32_t number;
   std::uint32_t count;
@@ -83,6 +91,11 @@ struct batch_result {
 class candidate_counter {
  public:
   virtual ~candidate_counter() = default;
+
+  /// Before the batches of a level of size 3 or more: may shorten each family's range of steps, at either end or to
+  /// nothing, by candidates that cannot be frequent. False if it has not tried.
+  virtual bool narrow(const candidate_level& /*level*/) { return false; }
+
   virtual batch_result count(const candidate_batch& batch) = 0;
 };
 

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <numeric>
 #include <stdexcept>
+#include <utility>
+
+#include "core/arithmetic.hpp"
 
 namespace spikemine {
 namespace {
@@ -14,18 +18,39 @@ struct node_place {
 };
 
 /// A stable radix sort; comparison sorts took longer than the GPU takes to find the episodes.
-void sort_by(std::span<node_place> places, auto key) {
-  constexpr unsigned digit_bits = 11;
+void sort_by(std::span<node_place> places, thread_pool& threads, auto key) {
+  constexpr unsigned digit_bits = 8;
   constexpr std::uint32_t digit_mask = (1U << digit_bits) - 1;
-  std::uint32_t differing = 0;
-  for (const node_place place : places) differing |= key(place) ^ key(places[0]);
+  const std::size_t grain = std::max<std::size_t>(divide_up(places.size(), threads.size()), 12'000);
+  std::atomic<std::uint32_t> differing = 0;
+  threads.for_ranges(places.size(), grain, [&](std::size_t begin, std::size_t end, unsigned) {
+    std::uint32_t bits = 0;
+    for (const node_place place : places.first(end).subspan(begin)) bits |= key(place) ^ key(places[0]);
+    differing |= bits;
+  });
   raw_vector<node_place> unsorted(places.size());
+  // For each range of the places and each digit: how many have it, and then where the next of them goes.
+  raw_vector<std::array<std::uint32_t, digit_mask + 1>> next(divide_up(places.size(), grain));
   for (unsigned shift = 0; shift < 32 && (differing >> shift) != 0; shift += digit_bits) {
-    std::array<std::uint32_t, digit_mask + 2> next{};
-    std::ranges::copy(places, unsorted.begin());
-    for (const node_place place : unsorted) ++next[((key(place) >> shift) & digit_mask) + 1];
-    std::partial_sum(next.begin(), next.end(), next.begin());
-    for (const node_place place : unsorted) places[next[(key(place) >> shift) & digit_mask]++] = place;
+    const auto digit_of = [&](node_place place) { return (key(place) >> shift) & digit_mask; };
+    threads.for_ranges(places.size(), grain, [&](std::size_t begin, std::size_t end, unsigned) {
+      auto& counts = next[begin / grain];
+      counts.fill(0);
+      for (std::size_t i = begin; i < end; ++i) {
+        unsorted[i] = places[i];
+        ++counts[digit_of(places[i])];
+      }
+    });
+    for (std::uint32_t digit = 0, total = 0; digit <= digit_mask; ++digit) {
+      for (auto& counts : next) {
+        const std::uint32_t count = std::exchange(counts[digit], total);
+        total += count;
+      }
+    }
+    threads.for_ranges(places.size(), grain, [&](std::size_t begin, std::size_t end, unsigned) {
+      auto& own = next[begin / grain];
+      for (std::size_t i = begin; i < end; ++i) places[own[digit_of(unsorted[i])]++] = unsorted[i];
+    });
   }
 }
 
@@ -69,10 +94,13 @@ struct episode_set::storage {
     return std::is_neq(prefixes) ? prefixes : key(a.well, left.last) <=> key(b.well, right.last);
   }
 
+  std::span<node_place> places_of(std::size_t level) {
+    return std::span(order).first(level_ends[level]).subspan(level == 0 ? 0 : level_ends[level - 1]);
+  }
+
   /// `label_ranks` is by channel, and empty if no two share a label.
-  void sort_level(std::size_t level, std::span<const channel_id> label_ranks) {
-    const std::size_t begin = level == 0 ? 0 : level_ends[level - 1];
-    const std::span places(order.data() + begin, level_ends[level] - begin);
+  void sort_by_episode(std::size_t level, std::span<const channel_id> label_ranks) {
+    const std::span places = places_of(level);
     auto next = places.begin();
     for (std::uint32_t well = 0; well < wells.size(); ++well) {
       if (level >= wells[well].tree.size()) continue;
@@ -81,13 +109,14 @@ struct episode_set::storage {
     // Each well's episodes are in order already, and those of different wells differ in their first channel.
     // Only where wells share labels must whole episodes be compared.
     if (wells.size() > 1) {
-      sort_by(places, [&](node_place place) { return wells[place.well].origins[node(level, place).first_channel]; });
+      thread_pool alone(1);
+      sort_by(places, alone,
+              [&](node_place place) { return wells[place.well].origins[node(level, place).first_channel]; });
     }
     if (!label_ranks.empty()) {
       std::ranges::stable_sort(
           places, [&](node_place a, node_place b) { return std::is_lt(compare(level, a, b, label_ranks)); });
     }
-    sort_by(places, [&](node_place place) { return ~node(level, place).count; });
   }
 };
 
@@ -105,7 +134,12 @@ episode_set make_episode_set(std::vector<mined_well> wells, std::vector<gap_wind
   content->order.resize(ends.empty() ? 0 : ends.back());
   touch_pages(content->order.data(), content->order.size() * sizeof(node_place), host.threads());
   const std::vector<channel_id> label_ranks = rank_shared_labels(spikes.channels());
-  host.threads().for_each(ends.size(), [&](std::size_t level, unsigned) { content->sort_level(level, label_ranks); });
+  host.threads().for_each(ends.size(),
+                          [&](std::size_t level, unsigned) { content->sort_by_episode(level, label_ranks); });
+  for (std::size_t level = 0; level < ends.size(); ++level) {
+    sort_by(content->places_of(level), host.threads(),
+            [&all = *content, level](node_place place) { return ~all.node(level, place).count; });
+  }
   return episode_set(content);
 }
 

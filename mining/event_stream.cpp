@@ -29,9 +29,12 @@ std::optional<spike_index> event_stream::first_after_silence(spike_range range) 
 
 std::vector<spike_index> event_stream::cut_at_silences(std::size_t pieces) const {
   const auto bound = [&](std::size_t piece) { return static_cast<spike_index>(times.size() * piece / pieces); };
+  // A large array may never be silent, and is not searched to the end.
+  const auto most_searched = static_cast<spike_index>((1 << 20) / pieces);
   std::vector<spike_index> cuts{0};
   for (std::size_t piece = 1; piece < pieces; ++piece) {
-    if (const auto cut = first_after_silence({bound(piece), bound(piece + 1)})) cuts.push_back(*cut);
+    const spike_index length = std::min(bound(piece + 1) - bound(piece), most_searched);
+    if (const auto cut = first_after_silence({bound(piece), bound(piece) + length})) cuts.push_back(*cut);
   }
   cuts.push_back(size());
   return cuts;

@@ -19,8 +19,12 @@ class forecast {
   /// Seconds from the start of `batch` to the end of the search. Batches come in the search's order.
   double seconds_from(const event_stream& stream, const candidate_batch& batch);
 
+  /// Seconds to narrow `level`, before anything is known of what that will leave.
+  double seconds_to_narrow(const event_stream& stream, const candidate_level& level) const;
+
  private:
-  double later_levels(const episode_tree& tree) const;
+  double speed_up() const;
+  double later_levels(const candidate_batch& batch) const;
 
   const mining_options& options_;
   std::size_t total_spikes_;

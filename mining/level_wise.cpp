@@ -101,21 +101,31 @@ class search {
     const std::size_t most = std::min(most_batch_candidates, host_.memory_budget() / 8 / (4 * tree.size() + 48));
     level_join join(tree, stream.gaps.size(), options_, host_.threads());
     raw_vector<episode_node> level;
-    while (join.next_batch(std::min(most, 4 * (options_.max_episodes - found_) + least_batch_candidates))) {
+    const std::uint64_t candidates = join.candidates();
+    if (candidates == 0) return level;
+    const auto report_progress = [&] {
       host_.progress(fmt::format("{}{} found; counting {} of size {}", where_, with_commas(found_),
                                  counted(join.candidates(), "candidate"), tree.size() + 1));
+    };
+    report_progress();
+    join.narrow_with(counter);
+
+    if (levels_.size() == tree.size()) levels_.push_back({.size = tree.size() + 1});
+    level_report& report = levels_[tree.size()];
+    report.candidates += candidates;
+    report.removed_by_preelim += candidates - join.candidates();
+    while (join.next_batch(std::min(most, 4 * (options_.max_episodes - found_) + least_batch_candidates))) {
+      report_progress();
       const batch_result result = counter.count(join.batch());
       found_ += result.frequent.size();
       check_limits();
       join.add_nodes(result.frequent, level);
-
-      if (levels_.size() == tree.size()) levels_.push_back({tree.size() + 1, 0, 0, 0, 0, std::string(result.engine)});
-      level_report& report = levels_[tree.size()];
-      report.candidates += join.candidates();
+      if (report.engine.empty()) report.engine = result.engine;
       report.removed_by_preelim += result.removed_by_preelim;
       report.frequent += result.frequent.size();
-      report.removed_by_count = report.candidates - report.removed_by_preelim - report.frequent;
     }
+    if (report.engine.empty()) report.engine = name_of(options_.engine);
+    report.removed_by_count = report.candidates - report.removed_by_preelim - report.frequent;
     return level;
   }
 
@@ -169,7 +179,7 @@ void check_options(const mining_options& options) {
   }
   if (!options.preelim && !traits_of(options.engine).has_preelim) {
     throw input_error(
-        fmt::format("--no-preelim applies to an engine with a first pass, such as hybrid; {} has no such pass",
+        fmt::format("--no-preelim applies to an engine that begins with PreElim, such as hybrid; {} has no such pass",
                     name_of(options.engine)));
   }
 }

@@ -59,6 +59,9 @@ class engine_pair {
     cpu_site_ = &site;
   }
 
+  /// With an engine that has counted before, and the GPU's if both have.
+  bool narrow(const candidate_level& level) { return (gpu_ ? gpu_ : cpu_)->narrow(level); }
+
   /// Counts those shares of the batch with the prepared engines, and gives each device's seconds.
   by_device count(const candidate_batch& batch, by_device shares, splitter& runner, batch_result& result) {
     batch_result from_cpu;
@@ -157,6 +160,8 @@ class shared_search::counter final : public candidate_counter {
  public:
   counter(shared_search& search, const event_stream& stream)
       : search_(search), stream_(stream), engines_(search.sites_, stream) {}
+
+  bool narrow(const candidate_level& level) override { return engines_.narrow(level); }
 
   batch_result count(const candidate_batch& batch) override {
     const batch_work work = work_in(batch, stream_, search_.sites_.engine);

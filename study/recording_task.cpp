@@ -178,7 +178,9 @@ file_analysis analyze_file(const std::string& path, const std::string& folder, c
   const study::batch_input input{path, full_path(path.empty() ? "." : path).filename()};
   const study::exclusion_plan exclusions(options, {&input, 1});
   study::recording_task task(path, folder, exclusions.applied(options, input));
-  backend device(settings);
+  // Some three million spikes as text, on which the GPU is faster unless they are spread over many wells.
+  constexpr std::uint64_t gpu_file_bytes = 48 << 20;
+  backend device(settings, backend::reach::one_device, {path, gpu_file_bytes});
   for (const std::string& each : exclusions.warnings()) device.host().warn(each);
   try {
     task.analyze(device, settings, study::recording_task::absent_names::refuse);
@@ -194,6 +196,7 @@ file_analysis analyze_file(const std::string& path, const std::string& folder, c
   } catch (const interrupted&) {
     throw;
   } catch (const std::exception&) {
+    device.await_gpu();  // one that is missing is no fault of the earlier results
     task.mark_stale(device.host());
     throw;
   }

@@ -24,7 +24,12 @@ std::string line_of(const watched_window& window) {
     json.key("from_s").raw(format_time(window.times.from, second));
     json.key("to_s").raw(format_time(window.times.to, second));
     json.member("spikes", window.spikes.size());
-    write_episodes_json(json, {window.spikes, found.size(), get}, "");
+    const counted_episodes episodes{window.spikes, found.size(), get};
+    std::string rows;
+    episode_json_writer(episodes).append(0, episodes.size, "", rows);
+    json.key("episodes").begin_list();
+    if (!rows.empty()) json.raw(rows);
+    json.end();
   });
 }
 

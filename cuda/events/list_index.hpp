@@ -35,7 +35,7 @@ struct list_index_view {
 /// A stream on the GPU with its gap windows resolved, for the lists engine.
 class list_index {
  public:
-  list_index(const event_stream& spikes, device& on);
+  list_index(const event_stream& spikes, device& on, thread_pool& threads);
 
   const list_index_view& view() const { return view_; }
 

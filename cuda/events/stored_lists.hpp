@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "cuda/events/channel_ranks.hpp"
 #include "cuda/events/list_index.hpp"
 #include "mining/candidates.hpp"
 
@@ -11,6 +12,18 @@ namespace spikemine::gpu {
 struct alignas(16) list_view {
   const list_entry* entries;
   std::int32_t size;
+  /// The episode's last.
+  std::uint32_t channel;
+};
+
+/// How lists are stored, and so how the next are made from them. All but the first need `channel_ranks`.
+enum class list_form {
+  /// The entries alone, which are merged with the next channel's spikes.
+  merged,
+  /// The same, but each finds its own heirs. It suits lists that are far shorter than their channels.
+  inherited,
+  /// For every row of the channel, the last entry so far; before the first, one that ends at `no_spike`.
+  by_row,
 };
 
 /// The lists of the stems' prefixes, from which the counting kernels derive the stems' own on the fly.
@@ -19,7 +32,8 @@ struct alignas(16) list_view {
 /// channels, which costs little beside the counting: there are several stems to each prefix, and so on down.
 class stored_lists {
  public:
-  stored_lists(const candidate_batch& batch, const event_stream& spikes, const list_index& index, device& on);
+  stored_lists(const candidate_batch& batch, const event_stream& spikes, const list_index& index, list_form form,
+               channel_ranks_view ranks, device& on);
 
   /// Queues building the lists for as many of `families` as fit in memory, at least one, and says how many.
   /// The lists of the call before are given up.
@@ -32,6 +46,8 @@ class stored_lists {
   const episode_tree& tree_;
   const event_stream& spikes_;
   const list_index& index_;
+  list_form form_;
+  channel_ranks_view ranks_;
   device& on_;
   std::vector<device_buffer<list_view>> levels_;
   device_buffer<list_entry> arena_;

@@ -3,20 +3,11 @@
 namespace spikemine::gpu {
 namespace {
 
-/// The channels that a warp tallies in one walk, in shared memory. More take further walks.
-constexpr std::uint32_t most_channels_per_walk = 768;
-
-struct alignas(8) tally {
-  /// The least start that does not overlap the last occurrence.
-  spike_index floor;
-  std::int32_t count;
-};
-
 /// One walk along a stem's list, for one gap and a run of channels. Lanes take neighbouring spikes of an entry's
 /// window. Only a channel's first spike in the window matters, so no two lanes meet at a tally.
 class walker {
  public:
-  __device__ walker(const list_index_view& index, step first, std::span<tally> tallies)
+  __device__ walker(const list_index_view& index, step first, std::span<walk_tally> tallies)
       : records_(index.records),
         successors_(index.successors + index.at(first.gap(), 0)),
         first_channel_(first.channel()),
@@ -67,7 +58,7 @@ class walker {
   __device__ void visit(walk_record record, spike_index window_begin, std::uint32_t offset, spike_index start) {
     const std::uint32_t slot = record.channel - first_channel_;
     if (record.previous >= window_begin || slot >= width_) return;
-    const tally seen = tallies_[slot];
+    const walk_tally seen = tallies_[slot];
     if (start < seen.floor) return;
     tallies_[slot] = {static_cast<spike_index>(window_begin + offset + 1), seen.count + 1};
     best_count_ = max(best_count_, seen.count + 1);
@@ -76,9 +67,9 @@ class walker {
   const walk_record* records_;
   const spike_range* successors_;
   std::uint32_t first_channel_;
-  tally* tallies_;
+  walk_tally* tallies_;
   std::uint32_t width_;
-  tally stem_{};
+  walk_tally stem_{};
   /// The highest count that this lane has written.
   std::int32_t best_count_ = 0;
 };
@@ -86,19 +77,17 @@ class walker {
 /// A warp owns one task.
 __global__ void __launch_bounds__(warps_per_block* warp_size) count_with_walk(list_work work, std::uint32_t width) {
   __shared__ staged_entries all_staged[warps_per_block];
-  extern __shared__ tally all_tallies[];
+  extern __shared__ walk_tally all_tallies[];
   staged_entries& staged = all_staged[threadIdx.x / warp_size];
-  const std::span<tally> tallies(all_tallies + threadIdx.x / warp_size * width, width);
+  const std::span<walk_tally> tallies(all_tallies + threadIdx.x / warp_size * width, width);
 
   for_each_task(work, [&](const family& stem, spike_range part) {
     const step* steps = work.steps + stem.first_step;
     for (std::uint32_t first = 0, end = 0; first < stem.size; first = end) {
-      const std::uint32_t last_channel = min(steps[first].channel() + width, work.index.channel_count) - 1;
-      const std::uint64_t beyond = std::uint64_t{step::to(last_channel, steps[first].gap()).code} + 1;
-      end = count_below(stem.size, beyond, [&](std::int32_t i) { return steps[i].code; });
-
+      end = work.end_of_walk(stem, first, width);
       walker walk(work.index, steps[first], tallies);
-      stem_list(work, stem, part).read(staged, [&] { return walk.walk(staged, allowed_lag(stem, work.min_count)); });
+      read_list(merged_list(work, stem, part), staged,
+                [&] { return walk.walk(staged, allowed_lag(stem, work.min_count)); });
       for (std::uint32_t i = first + lane_index(); i < end; i += warp_size) {
         const std::uint32_t channel = steps[i].channel();
         const std::int32_t count = channel == stem.barred_channel ? 0 : walk.count_of(channel);
@@ -113,7 +102,8 @@ __global__ void __launch_bounds__(warps_per_block* warp_size) count_with_walk(li
 void count_by_walk(const list_work& work, device& on) {
   const std::uint32_t width = std::min(work.index.channel_count, most_channels_per_walk);
   launch("walking the windows", count_with_walk,
-         resident_grid(count_with_walk, work, warps_per_block * width * sizeof(tally), on), on.queue(), work, width);
+         resident_grid(count_with_walk, work, warps_per_block * width * sizeof(walk_tally), on), on.queue(), work,
+         width);
 }
 
 }  // namespace spikemine::gpu

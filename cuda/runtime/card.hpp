@@ -28,6 +28,10 @@ struct card {
   std::uint64_t memory = 0;
 };
 
+/// Sets the variables that CUDA reads when it starts. Call it before another thread starts a device, as the environment
+/// must not change while anything reads it.
+void set_environment();
+
 /// The cards that the driver shows; jobs run on the first. Throws `absent_error` with the reason if there is none.
 std::vector<card> find_cards();
 

@@ -9,6 +9,7 @@
 
 #include "core/job.hpp"
 #include "cuda/runtime/check.hpp"
+#include "cuda/runtime/staging.hpp"
 
 namespace spikemine::gpu {
 namespace {
@@ -32,9 +33,13 @@ std::uint64_t free_memory() {
 
 }  // namespace
 
-std::vector<card> find_cards() {
+void set_environment() {
   // Load our few kernels with the context. The default, on first launch, would stall a job part of the way through.
   setenv("CUDA_MODULE_LOADING", "EAGER", /*replace=*/0);
+}
+
+std::vector<card> find_cards() {
+  set_environment();
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
     throw absent_error(why_unusable(status));
@@ -58,6 +63,13 @@ device::device(std::uint64_t memory_limit)
   const std::uint64_t bytes = std::min(first_reservation, memory_.budget());
   memory_.release(memory_.allocate(bytes, queue_), bytes, queue_);
   queue_.synchronize();
+}
+
+device::~device() = default;
+
+staging& device::stage() {
+  if (!staging_) staging_ = std::make_unique<staging>();
+  return *staging_;
 }
 
 std::shared_ptr<device> start_device(std::uint64_t memory_limit) { return std::make_shared<device>(memory_limit); }

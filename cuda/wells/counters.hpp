@@ -11,7 +11,7 @@
 
 namespace spikemine::gpu {
 
-std::unique_ptr<analysis::peak_finder> make_peak_finder(const event_stream& spikes, device& on, const job& host);
+std::unique_ptr<analysis::peak_finder> make_peak_finder(const event_stream& spikes, device& on, job& host);
 
 std::unique_ptr<analysis::tile_counter> make_tile_counter(const analysis::tiled_well& tiled, device& on,
                                                           const job& host);

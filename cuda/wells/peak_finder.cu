@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 #include "cuda/runtime/launch.cuh"
+#include "cuda/runtime/staging.hpp"
 #include "cuda/wells/counters.hpp"
+#include "cuda/wells/grouped_stream.hpp"
 #include "cuda/wells/search.cuh"
 
 namespace spikemine::gpu {
@@ -71,16 +74,41 @@ __global__ void find_peaks(histograms_view histograms, std::uint32_t first_train
 
 class gpu_peak_finder final : public peak_finder {
  public:
-  gpu_peak_finder(const event_stream& stream, device& on, const job& host)
+  gpu_peak_finder(const event_stream& stream, device& on, job& host)
       : on_(on),
         host_(host),
         channel_count_(stream.channel_count()),
-        times_(stream.times, on),
-        channels_(stream.channels, on) {}
+        times_(upload<tick>(stream.times, on, host.threads())),
+        channels_(upload<std::uint32_t>(stream.channels, on, host.threads())) {
+    for (std::uint32_t channel = 0; channel < channel_count_; ++channel)
+      longest_channel_ = std::max<std::uint64_t>(longest_channel_, stream.spikes_on(channel));
+  }
 
   std::vector<lag_peak> find(std::span<const train> trains, const peak_search& search) override {
+    if (times_.size() == 0 || trains.empty()) return {};
+    if (prepare_groups(trains, search.bins)) return groups_->find(trains, search, host_);
+    groups_.reset();
+    return find_in_device_memory(trains, search);
+  }
+
+ private:
+  /// Whether the histograms can be kept in shared memory, and there is work for enough blocks. The groups are then
+  /// made.
+  bool prepare_groups(std::span<const train> trains, const lag_bins& bins) {
+    const std::uint32_t width = grouped_stream::width_for(bins);
+    const std::uint64_t longest_train = std::ranges::max(trains, {}, &train::size).size();
+    if (width == 0 || channel_count_ <= width || longest_train * longest_channel_ >> 32 != 0 ||
+        trains.size() * divide_up(channel_count_, width) < on_.properties().multiprocessors)
+      return false;
+    if (groups_ && groups_->width() == width) return true;
+    groups_.reset();
+    if (times_.size() * grouped_stream::bytes_per_spike > on_.memory().available() / 2) return false;
+    groups_.emplace(times_.view(), channels_.data(), channel_count_, width, on_);
+    return true;
+  }
+
+  std::vector<lag_peak> find_in_device_memory(std::span<const train> trains, const peak_search& search) {
     std::vector<lag_peak> peaks;
-    if (channel_count_ == 0) return peaks;
     const std::uint64_t counters_per_train = std::uint64_t{channel_count_} * (search.bins.places() + 1);
     const std::uint64_t room = std::min(histogram_bytes, on_.memory().available() / 4);
     const std::size_t batch_size = std::max<std::size_t>(1, room / (counters_per_train * sizeof(counter)));
@@ -104,7 +132,6 @@ class gpu_peak_finder final : public peak_finder {
     return peaks;
   }
 
- private:
   /// Sends the trains' times in pieces, each of which may hold parts of many.
   void fill(histograms_view histograms, std::span<const train> trains, const lag_bins& bins) {
     const std::size_t piece = std::clamp<std::size_t>(on_.memory().available() / 4 / sizeof(tick), 1, most_anchors);
@@ -133,16 +160,18 @@ class gpu_peak_finder final : public peak_finder {
   }
 
   device& on_;
-  const job& host_;
+  job& host_;
   std::uint32_t channel_count_;
+  std::uint64_t longest_channel_ = 0;
   device_buffer<tick> times_;
   device_buffer<std::uint32_t> channels_;
+  std::optional<grouped_stream> groups_;
   std::vector<tick> staged_;
 };
 
 }  // namespace
 
-std::unique_ptr<analysis::peak_finder> make_peak_finder(const event_stream& spikes, device& on, const job& host) {
+std::unique_ptr<analysis::peak_finder> make_peak_finder(const event_stream& spikes, device& on, job& host) {
   return std::make_unique<gpu_peak_finder>(spikes, on, host);
 }
 

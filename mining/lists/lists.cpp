@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <utility>
 
 #include "core/arithmetic.hpp"
+#include "mining/bound/bit_matrices.hpp"
 #include "mining/lists/successor_table.hpp"
 #include "mining/lists/window_walk.hpp"
 
@@ -19,29 +21,39 @@ struct method_costs {
   double walk;
 };
 
-method_costs costs_of(const event_stream& stream, const candidate_batch& batch) {
-  const double stems = batch.families.size();
+method_costs costs_of(const event_stream& stream, const family_totals& work, std::size_t stem_size) {
   const double spikes = stream.size();
-  const double occurrences = occurrences_in(batch.families);
   const double gaps = stream.gaps.size();
-  const double all_tables = gaps * divide_up(stream.channel_count(), own_column);
-  const double tables = std::min(all_tables, 1 + batch.size() / stems / 16);
   const double window = stream.mean_window_spikes();
-  const double visited = std::min(occurrences * window, stems * spikes);
   // The entries of the lists that lead to the stems', however few the stems are.
-  const double ancestors = (batch.stem_size() - 1) * spikes * std::min(stems / stream.channel_count(), 1.0);
-  return {
-      .table = occurrences * (4 + 2 * tables) + 4 * ancestors + stems * tables * spikes / 200 + 3 * spikes * all_tables,
-      .walk = 15 * occurrences + 2 * visited * gaps + 2 * ancestors * window};
+  const double ancestors = (stem_size - 1) * spikes * std::min(work.stems / stream.channel_count(), 1.0);
+
+  const double all_tables = gaps * divide_up(stream.channel_count(), own_column);
+  const double tables = std::min(all_tables, 1 + work.candidates / work.stems / 16);
+  // Each task builds every table anew, and only a few of them stay in the cache.
+  const double tasks = std::ceil(work.stems * all_tables / successor_table::most_lane_sets);
+  const double per_row = all_tables > 4 ? 4 : 2;
+  const double by_table = work.occurrences * (4 + per_row * tables) + work.prefix_occurrences + 4 * ancestors +
+                          work.stems * tables * spikes / 200 + 1.5 * per_row * spikes * all_tables * tasks;
+
+  const double visited = std::min(work.occurrences * window, work.stems * spikes);
+  // A walk along a prefix's list serves as many siblings as there is room for.
+  const double walked = work.prefix_occurrences * std::min(work.rows / work.stems / window_walk::brood_entries, 1.0);
+  return {by_table, 15 * work.occurrences + 1.2 * visited * gaps + 2 * ancestors * window + walked * (10 + 2 * window)};
 }
 
-/// The occurrences that a pass over the whole stream is likely to meet before it gives up on each stem. The best
-/// candidate tends to lose a quarter of them.
-double occurrences_before_giving_up(const candidate_batch& batch) {
-  double total = 0;
-  for (const family& stem : batch.families)
-    total += std::min<double>(stem.count, 4.0 * allowed_lag(stem, batch.min_count));
-  return total;
+double seconds_for(const event_stream& stream, const episode_tree& tree, family_run families, std::uint32_t min_count) {
+  const family_totals work = totals_of(tree, families, min_count);
+  const method_costs costs = costs_of(stream, work, tree.size());
+  const double kept_on = (1 + work.occurrences_met / work.occurrences) / 2;
+  return 1.35e-9 * std::min(costs.table, costs.walk) * kept_on;
+}
+
+std::optional<bound_plan> plan_bound(const event_stream& stream, const candidate_level& level,
+                                     const list_tuning& tuning, std::uint64_t room) {
+  if (tuning.bound == false) return std::nullopt;
+  const double exact = tuning.bound ? HUGE_VAL : seconds_for(stream, level.tree, level.families, level.min_count);
+  return bound_plan::make(level, stream, cpu_bound_prices, exact, std::min(room, tuning.piece_bytes));
 }
 
 /// Deals short runs of families out like cards, so that each of the `hands` gets some from all over the tree. How
@@ -60,7 +72,9 @@ std::vector<family> deal(std::span<const family> families, std::size_t hands) {
 
 /// Cuts `families` into about `pieces` runs of equal work, none longer than `most`.
 std::vector<family_run> share_out(family_run families, std::size_t pieces, std::size_t most) {
-  const double share = occurrences_in(families) / pieces;
+  double share = 0;
+  for (const family& stem : families) share += stem.count;
+  share /= pieces;
   std::vector<family_run> runs;
   while (!families.empty()) {
     std::size_t size = 0;
@@ -107,8 +121,28 @@ class list_counter final : public candidate_counter {
         kernels_(usable_tile_kernels().at(tuning.instruction_set)),
         host_(host) {}
 
+  bool narrow(const candidate_level& level) override {
+    // The next level does not exist yet, so the search needs no more than it has.
+    std::uint64_t taken = list_index::bytes_for(index_.stream);
+    for (const auto& nodes : level.tree) taken += nodes.size() * sizeof(episode_node);
+    taken += level.families.size() * (sizeof(family) + sizeof(step) + sizeof(column_range));
+    const std::uint64_t spare = (host_.memory_budget() - std::min(taken, host_.memory_budget())) / 8 * 7;
+    const auto bytes_with = [&](std::size_t threads) {
+      return bit_matrices_bytes(index_.stream, level.tree.size(), threads);
+    };
+    std::size_t threads = host_.threads().size();
+    while (threads > 1 && bytes_with(threads) > spare / 3 * 2) --threads;
+    const auto plan = plan_bound(index_.stream, level, tuning_, spare - std::min(spare, bytes_with(threads)));
+    if (!plan) return false;
+    tables_.clear();
+    walks_.clear();
+    plan->run(level, *make_bit_matrices(index_, level, threads, host_), host_);
+    return true;
+  }
+
   batch_result count(const candidate_batch& batch) override {
-    const method_costs costs = costs_of(index_.stream, batch);
+    const method_costs costs =
+        costs_of(index_.stream, totals_of(batch.tree, batch.families, batch.min_count), batch.stem_size());
     const bool table_wanted =
         tuning_.method == list_method::automatic ? costs.table < costs.walk : tuning_.method == list_method::table;
     auto by_table = table_wanted ? count_by_table(batch) : std::nullopt;
@@ -126,7 +160,8 @@ class list_counter final : public candidate_counter {
   /// but can seldom give up on a stem, and each need a count for every candidate.
   bool should_share_stream(const candidate_batch& batch) const {
     const std::size_t team = host_.threads().size();
-    const double occurrences_lost = occurrences_in(batch.families) - occurrences_before_giving_up(batch);
+    const family_totals work = totals_of(batch.tree, batch.families, batch.min_count);
+    const double occurrences_lost = work.occurrences - work.occurrences_met;
     constexpr double rows_per_occurrence = 3;  // that cost the same
     return occurrences_lost * rows_per_occurrence < (team - 1.0) * index_.stream.size() &&
            team * batch.size() < 4 * index_.stream.times.size();
@@ -203,9 +238,13 @@ std::unique_ptr<candidate_counter> make_list_counter(const event_stream& stream,
 }
 
 double estimate_list_seconds(const event_stream& stream, const candidate_batch& batch) {
-  const method_costs costs = costs_of(stream, batch);
-  const double kept_on = (1 + occurrences_before_giving_up(batch) / occurrences_in(batch.families)) / 2;
-  return 1.35e-9 * std::min(costs.table, costs.walk) * kept_on;
+  return seconds_for(stream, batch.tree, batch.families, batch.min_count);
+}
+
+double estimate_narrowing_seconds(const event_stream& stream, const candidate_level& level) {
+  const list_tuning untuned;
+  const auto plan = plan_bound(stream, level, untuned, untuned.piece_bytes);
+  return plan ? plan->seconds() : 0;
 }
 
 }  // namespace spikemine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "core/job.hpp"
 #include "mining/candidates.hpp"
@@ -16,6 +17,10 @@ struct list_tuning {
   /// On the CPU: spikes in a tile, and which of `usable_tile_kernels` to run.
   spike_index tile_spikes = 8192;
   std::size_t instruction_set = 0;
+  /// Whether to take the bound wherever it fits, or nowhere.
+  std::optional<bool> bound;
+  /// The most bytes for a piece of its matrices, if the memory budget allows.
+  std::uint64_t piece_bytes = std::uint64_t{4} << 30;
 };
 
 /// The lists engine on CPU threads.
@@ -23,5 +28,8 @@ std::unique_ptr<candidate_counter> make_list_counter(const event_stream& stream,
 
 /// About how long that engine takes for a batch on one thread.
 double estimate_list_seconds(const event_stream& stream, const candidate_batch& batch);
+
+/// The same for narrowing a level, with memory to spare; 0 if it would not try.
+double estimate_narrowing_seconds(const event_stream& stream, const candidate_level& level);
 
 }  // namespace spikemine

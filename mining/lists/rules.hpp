@@ -28,11 +28,19 @@ HOST_DEVICE constexpr std::int32_t allowed_lag(const family& stem, std::uint32_t
   return static_cast<std::int32_t>(stem.count - min_count + 1);
 }
 
-/// The sum of the stems' counts, which the lengths of their lists follow: the measure of a batch's work.
-inline double occurrences_in(std::span<const family> families) {
-  double total = 0;
-  for (const family& stem : families) total += stem.count;
-  return total;
-}
+/// What the cost of counting some families grows with, on either device.
+struct family_totals {
+  double stems = 0;
+  double candidates = 0;
+  /// The sums over the stems of their own counts, of their prefixes', and of the spikes of their last channels.
+  double occurrences = 0;
+  double prefix_occurrences = 0;
+  double rows = 0;
+  /// The occurrences that a pass over the whole stream is likely to meet before it gives up on each stem.
+  double occurrences_met = 0;
+};
+
+/// Estimated from a sample where the families are many.
+family_totals totals_of(const episode_tree& tree, std::span<const family> families, std::uint32_t min_count);
 
 }  // namespace spikemine

@@ -11,6 +11,9 @@ namespace spikemine {
 /// and many channels, and serves any stream. One thread's working memory, on cache lines of its own.
 class alignas(128) window_walk {
  public:
+  /// A brood has room for every spike of its last channels, up to this many unless one channel alone has more.
+  static constexpr std::int32_t brood_entries = 1 << 16;
+
   static std::uint64_t bytes_for(const event_stream& stream, std::size_t stem_size);
 
   /// The candidates that may be frequent, with their counts in the task's part, in order. The work follows the spikes
@@ -37,6 +40,9 @@ class alignas(128) window_walk {
 
   std::span<const list_entry> list_of(const list_task& task, std::size_t level, std::uint32_t node);
   void raise_brood(const list_task& task, std::size_t level, std::uint32_t first_node);
+  /// Whether to merge a list with the trains of some channels, which have `rows` spikes, rather than walk along it.
+  bool is_merging_faster(std::size_t entries, std::size_t channels, std::size_t rows) const;
+  template <bool TouchesAll>
   void count(const list_task& task, const family& stem, std::span<const list_entry> list, std::span<const step> steps,
              std::vector<counted_candidate>& found);
 
@@ -48,6 +54,7 @@ class alignas(128) window_walk {
   /// The channels whose tallies are not zero.
   std::vector<std::uint32_t> touched_;
   std::size_t brood_room_ = 0;
+  double window_spikes_ = 0;
   list_entry spare_{};
 };
 

@@ -1,6 +1,8 @@
 #include <cmath>
 #include <map>
 
+#include <spikemine/generate.hpp>
+
 #include "analysis/lags/correlograms.hpp"
 #include "api/well_counters.hpp"
 #include "core/random.hpp"
@@ -182,6 +184,26 @@ TEST_CASE("every back end finds the peaks that the reference does", "[analysis][
     for (const lag_peak& peak : std::span(expected).first(once)) ++peaks_seen[peak.kind];
   }
   for (const extreme kind : extremes()) CHECK(peaks_seen[kind] > 3);
+}
+
+TEST_CASE("the GPU finds the CPU's peaks on a large array", "[analysis][gpu]") {
+  execution settings = device_under_test();
+  settings.memory_limit = GENERATE(0, 2 << 20);
+  backend device(settings);
+  // One more channel than two groups hold, with delays on the bins' edges.
+  const recording spikes = generate_culture({.channels = 193, .duration = 40 * second}).spikes;
+  const auto well = cut_trains(spikes, channels_by_well(spikes), device.host())[0];
+  std::vector<train> trains(well->trains().begin(), well->trains().end());
+  trains.insert(trains.begin() + 5, train());
+  job host;
+  const auto finder = counters_on(device).finder_for(well->stream());
+  for (const int searched : {1, 25, 160, 330}) {
+    CAPTURE(searched, settings.memory_limit);
+    const peak_search search{lag_bins(millisecond * 48 / 100, millisecond, searched), 1.2F, searched != 160};
+    const std::vector<lag_peak> expected = make_peak_finder(well->stream(), host)->find(trains, search);
+    CHECK(expected.size() > 10);
+    CHECK((finder->find(trains, search) == expected));
+  }
 }
 
 }  // namespace spikemine::test

@@ -55,6 +55,27 @@ TEST_CASE("a GPU that does not start gets a warning, and one that is absent gets
   CHECK(absent.warnings.empty());
 }
 
+TEST_CASE("a large file starts the GPU early, and then less work is worth it", "[api]") {
+  const scratch_folder folder;
+  folder.write("spikes.csv", "0123456789");
+  const auto uses_gpu = [&](const std::string& name, std::uint64_t large_bytes, double seconds) {
+    backend device({}, backend::reach::one_device, {folder.path(name), large_bytes}, stand_in);
+    device.consider_gpu(seconds);
+    return device.gpu() != nullptr;
+  };
+  CHECK(uses_gpu("spikes.csv", 10, 0.2));
+  CHECK_FALSE(uses_gpu("spikes.csv", 10, 0.001));
+  CHECK_FALSE(uses_gpu("spikes.csv", 11, 0.2));
+  CHECK_FALSE(uses_gpu("missing.csv", 10, 0.2));
+}
+
+TEST_CASE("a GPU that was asked for and fails to start early fails the run", "[api]") {
+  backend device({.device = device_choice::gpu}, backend::reach::one_device, {"-", 1},
+                 [](std::uint64_t) -> std::shared_ptr<gpu::device> { throw gpu::absent_error("no driver"); });
+  for (int attempt = 0; attempt < 2; ++attempt)
+    CHECK_THAT(message_of<device_error>([&] { device.run("", [] {}); }), contains("no driver; --device cpu"));
+}
+
 TEST_CASE("a card that is too small gives the CPU's results", "[api][gpu]") {
   const recording spikes = generate_culture({.channels = 40, .duration = 240 * second}).spikes;
   started small([](std::uint64_t) { return start_first_gpu(64 << 10); });

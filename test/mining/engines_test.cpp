@@ -20,7 +20,9 @@ std::vector<variant> all_variants() {
   using enum mining_engine;
   std::vector<variant> variants{{"lists", lists, {}},
                                 {"walk", lists, {.lists = {list_method::walk}}},
-                                {"table", lists, {.lists = {list_method::table}}}};
+                                {"table", lists, {.lists = {list_method::table}}},
+                                {"bound", lists, {.lists = {.bound = true}}},
+                                {"bound in small pieces", lists, {.lists = {.bound = true, .piece_bytes = 512}}}};
   for (std::size_t set = 0; !testing_gpu() && set < usable_tile_kernels().size(); ++set) {
     const std::string name(usable_tile_kernels()[set].instruction_set);
     variants.push_back({"small tiles on " + name, lists, {.lists = {list_method::table, 7, set}}});
@@ -130,6 +132,7 @@ TEST_CASE("engines agree on recordings too large for the reference", "[mining][b
   backend where(tight);
   for (const variant& each : {variant{"table", mining_engine::lists, {.lists = {list_method::table}}},
                               variant{"walk", mining_engine::lists, {.lists = {list_method::walk}}},
+                              variant{"bound", mining_engine::lists, {.lists = {.bound = true}}},
                               variant{"hybrid", mining_engine::hybrid, {}}}) {
     CAPTURE(each.name, tight.memory_limit, given.spikes.size());
     mining_options options = given.options;
