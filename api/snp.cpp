@@ -8,12 +8,14 @@
 #include "cuda/matrix/engine.hpp"
 #include "datasets/source.hpp"
 #include "datasets/text/encoding.hpp"
+#include "snp/check/check.hpp"
 #include "snp/families/families.hpp"
 #include "snp/formats/read.hpp"
 #include "snp/formats/write.hpp"
 #include "snp/model/matrix.hpp"
 #include "snp/run/run.hpp"
 #include "snp/search/explore.hpp"
+#include "snp/search/language.hpp"
 #include "snp/search/replay.hpp"
 
 namespace spikemine::snp {
@@ -115,6 +117,26 @@ explore_result explore_on(backend& where, const model& system, const explore_opt
 numbers_result numbers_on(backend& where, const model& system, const numbers_options& options) {
   return on_best_engine(where, "breadth-first",
                         [&](const work_site& site) { return find_numbers(system.definition(), options, site); });
+}
+
+check_result check_on(backend& where, const model& system, const check_options& options) {
+  return on_best_engine(where, "cases", [&](const work_site& site) { return check_claim(system, options, site); });
+}
+
+check_result check(const model& system, const check_options& options, const execution& where) {
+  backend chosen(where);
+  return check_on(chosen, system, options);
+}
+
+language_result language(const model& system, const language_options& options, const execution& where) {
+  backend chosen(where);
+  return on_best_engine(chosen, "breadth-first",
+                        [&](const work_site& site) { return find_words(system.definition(), options, site); });
+}
+
+accepts_result accepts(const model& system, const accepts_options& options, const execution& where) {
+  backend chosen(where);
+  return on_best_engine(chosen, "cases", [&](const work_site& site) { return find_accepted(system, options, site); });
 }
 
 run_result run(const model& system, const run_options& options, const execution& where) {

@@ -78,6 +78,20 @@ snp_workload search(const std::string& name, std::string family, std::uint32_t s
           }};
 }
 
+/// All pairs of numbers of so many bits.
+snp_workload adding(int bits) {
+  const std::int64_t most = (std::int64_t{1} << bits) - 1;
+  const snp::check_options claim{.variables = {{"a", 0, most}, {"b", 0, most}},
+                                 .inputs = {{"x", "binary(a)"}, {"y", "binary(b)"}},
+                                 .expect = "binary(out) == 2*(a+b)"};
+  return {fmt::format("adder-{}", bits), "check", "adder", {}, [=](backend& where, const snp::model& system, snp_form) {
+            if (bits > 8 && where.gpu() == nullptr) throw limit_error("it would take minutes");
+            const snp::check_result result = snp::check_on(where, system, claim);
+            check_answer(result.answer == snp::check_answer::holds && result.cases == std::uint64_t{1} << 2 * bits);
+            return snp_timing{0, result.run.compute_seconds};
+          }};
+}
+
 snp_workload asynchronous(snp_workload work) {
   work.mode = snp::firing_mode::asynchronous;
   return work;
@@ -104,7 +118,8 @@ std::vector<snp_workload> snp_workloads() {
           asynchronous(
               search("async-branching-4", "branching", 4, {942'593'423, 9'666'963'640, 63'848'462}, {.max_depth = 60})),
           // Its states are a Catalan number, and its halting states a Motzkin number.
-          asynchronous(search("async-chain-16", "chain", 16, {129'644'790, 6'233'399'525, 853'467}))};
+          asynchronous(search("async-chain-16", "chain", 16, {129'644'790, 6'233'399'525, 853'467})), adding(8),
+          adding(16)};
 }
 
 }  // namespace spikemine::bench

@@ -21,7 +21,7 @@ struct snp_timing {
 
 struct snp_workload {
   std::string name;
-  /// "growth", "run" or "explore". Only "growth" has a dense form.
+  /// "growth", "run", "explore" or "check". Only "growth" has a dense form.
   std::string experiment;
   std::string family;
   snp::family_options size;

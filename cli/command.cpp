@@ -23,19 +23,21 @@ command snp_explore_command();
 command snp_generate_command();
 command snp_matrix_command();
 command snp_numbers_command();
+command snp_check_command();
+command snp_language_command();
+command snp_accepts_command();
 command snp_run_command();
 command watch_command();
 
 const std::vector<command>& all_commands() {
   static const std::vector<command> commands{
-      analyze_command(),       compare_command(),      mine_command(),
-      count_command(),         watch_command(),        info_command(),
-      convert_command(),       generate_command(),     snp_run_command(),
-      snp_explore_command(),   snp_numbers_command(),  snp_matrix_command(),
-      snp_convert_command(),   snp_generate_command(), bench_accuracy_command(),
-      bench_compare_command(), bench_mining_command(), bench_crossover_command(),
-      bench_snp_command(),     bench_life_command(),   bench_split_command(),
-      bench_watch_command(),   devices_command(),
+      analyze_command(),         compare_command(),        mine_command(),          count_command(),
+      watch_command(),           info_command(),           convert_command(),       generate_command(),
+      snp_run_command(),         snp_explore_command(),    snp_numbers_command(),   snp_check_command(),
+      snp_language_command(),    snp_accepts_command(),    snp_matrix_command(),    snp_convert_command(),
+      snp_generate_command(),    bench_accuracy_command(), bench_compare_command(), bench_mining_command(),
+      bench_crossover_command(), bench_snp_command(),      bench_life_command(),    bench_split_command(),
+      bench_watch_command(),     devices_command(),
   };
   return commands;
 }

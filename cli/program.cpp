@@ -11,6 +11,7 @@
 #include <spikemine/version.hpp>
 
 #include "cli/console.hpp"
+#include "cli/exit_status.hpp"
 #include "cli/invocation.hpp"
 #include "cli/signals.hpp"
 #include "core/text.hpp"
@@ -93,6 +94,8 @@ int run_program(std::span<const command> commands, std::span<const std::string> 
     handle_signals();
     dispatch(commands, words);
     return 0;
+  } catch (const exit_status& answer) {
+    return answer.status;
   } catch (const input_error& failure) {
     return fail(2, failure.what());
   } catch (const error& failure) {

@@ -1,11 +1,14 @@
 // Spiking Neural P systems.
 
+#include <numeric>
+
 #include <spikemine/snp.hpp>
 
 #include "python/bindings.hpp"
 #include "snp/formats/reading.hpp"
 #include "snp/model/modes.hpp"
 #include "snp/model/state_text.hpp"
+#include "snp/search/explore.hpp"
 
 namespace spikemine::python {
 namespace {
@@ -146,18 +149,120 @@ nb::dict explore_all(const model& system, const nb::dict& given, nb::handle call
 
 nb::dict find_numbers(const model& system, const nb::dict& given, nb::handle call) {
   const auto up_to = get<std::uint32_t>(given, "up_to");
-  const snp::numbers_options options{.up_to = up_to,
-                                     .require_halting = get<bool>(given, "require_halting"),
-                                     .exactly_two = get<bool>(given, "exactly_two"),
-                                     .bounds = bounds_from(given, up_to)};
+  snp::numbers_options options{.up_to = up_to,
+                               .require_halting = get<bool>(given, "require_halting"),
+                               .exactly_two = get<bool>(given, "exactly_two"),
+                               .bounds = bounds_from(given, up_to)};
+  options.witness_for = get<std::optional<std::uint32_t>>(given, "witness");
+  if (given["max_depth"].is_none() && !options.bounds.max_states)
+    options.bounds.max_states = snp::default_states_for_numbers(up_to);
   snp::numbers_result result;
   run_released(call, [&](const execution& where) { result = snp::numbers(system, options, where); });
   nb::dict found;
   found["end"] = static_cast<int>(result.end);
   found["numbers"] = result.numbers;
+  found["witness"] = steps_of(system, result.witness);
   found["states"] = result.states;
   found["run"] = to_python(result.run);
   return found;
+}
+
+nb::dict run_many(const model& system, const nb::dict& given, nb::handle call) {
+  const snp::run_options options{.steps = get<std::uint32_t>(given, "steps"),
+                                 .seed = get<std::uint32_t>(given, "seed")};
+  const auto runs = get<std::uint32_t>(given, "runs");
+  snp::ensemble_result result;
+  run_released(call, [&](const execution& where) { result = snp::run_many(system, runs, options, where); });
+  nb::dict numbers;
+  for (const auto& [number, count] : result.numbers) numbers[nb::int_(number)] = count;
+  nb::dict found;
+  found["numbers"] = numbers;
+  found["halted"] = result.halted;
+  found["lost_spikes"] = result.lost_spikes;
+  found["run"] = to_python(result.run);
+  return found;
+}
+
+snp::search_bounds case_bounds_from(const nb::dict& given) {
+  snp::search_bounds bounds = bounds_from(given, 0);
+  if (!bounds.max_states) bounds.max_states = snp::check_options{}.bounds.max_states;
+  return bounds;
+}
+
+nb::dict check_claim(const model& system, const nb::dict& given, nb::handle call) {
+  using condition = std::optional<std::string>;
+  snp::check_options options{.expect = get<condition>(given, "expect"),
+                             .always = get<condition>(given, "always"),
+                             .possible = get<condition>(given, "possible"),
+                             .bounds = case_bounds_from(given)};
+  for (const auto [name, ends] : get<nb::dict>(given, "ranges")) {
+    options.variables.push_back(
+        {nb::cast<std::string>(name), nb::cast<std::int64_t>(ends[0]), nb::cast<std::int64_t>(ends[1])});
+  }
+  for (const auto [name, text] : get<nb::dict>(given, "spikes"))
+    options.spikes[nb::cast<std::string>(name)] = nb::cast<std::string>(text);
+  for (const auto [name, text] : get<nb::dict>(given, "inputs"))
+    options.inputs[nb::cast<std::string>(name)] = nb::cast<std::string>(text);
+  snp::check_result result;
+  run_released(call, [&](const execution& where) { result = snp::check(system, options, where); });
+  nb::dict found;
+  found["answer"] = static_cast<int>(result.answer);
+  found["cases"] = result.cases;
+  found["unknown_cases"] = result.unknown_cases;
+  found["values"] = result.values;
+  found["run"] = to_python(result.run);
+  if (!result.failure) return found;
+  found["broken"] = static_cast<int>(result.failure->broken);
+  found["witness"] = steps_of(result.failure->system, result.failure->witness);
+  found["system"] = std::move(result.failure->system);
+  return found;
+}
+
+nb::dict find_words(const model& system, const nb::dict& given, nb::handle call) {
+  const snp::language_options options{get<std::uint32_t>(given, "up_to_length"),
+                                      get<std::vector<std::string>>(given, "words"),
+                                      get<std::optional<std::uint64_t>>(given, "max_states")};
+  snp::language_result result;
+  run_released(call, [&](const execution& where) { result = snp::language(system, options, where); });
+  nb::dict found;
+  found["words"] = to_python(result.words);
+  found["complete"] = result.end == snp::search_end::complete;
+  found["run"] = to_python(result.run);
+  return found;
+}
+
+nb::dict find_accepted(const model& system, const nb::dict& given, nb::handle call) {
+  const snp::accepts_options options{get<std::string>(given, "input"), get<std::uint32_t>(given, "up_to"),
+                                     get<std::vector<std::vector<snp::spike_count>>>(given, "trains"),
+                                     case_bounds_from(given)};
+  snp::accepts_result result;
+  run_released(call, [&](const execution& where) { result = snp::accepts(system, options, where); });
+  nb::dict found;
+  found["accepted"] = result.accepted;
+  found["unknown"] = result.unknown;
+  found["run"] = to_python(result.run);
+  return found;
+}
+
+nb::dict matrix_of(const model& system, nb::handle call) {
+  snp::transition_matrix matrix;
+  run_released(call, [&](const execution& where) { matrix = snp::matrix(system, where); });
+  std::vector<snp::rule_number> rules(system.rule_count());
+  std::iota(rules.begin(), rules.end(), 1);
+  nb::dict found;
+  found["rules"] = to_python(system.describe_rules(rules));
+  found["row_starts"] = matrix.row_starts;
+  found["columns"] = matrix.columns;
+  found["values"] = matrix.values;
+  return found;
+}
+
+nb::object text_of(const model& system, const std::string& format, nb::handle call) {
+  std::string text;
+  run_released(call, [&](const execution& where) {
+    snp::write_model(system, format, [&](std::string_view piece) { text += piece; }, where);
+  });
+  return to_python(text);
 }
 
 }  // namespace
@@ -173,7 +278,13 @@ void bind_snp(nb::module_& module) {
       .def("changed", changed)
       .def("run", run_once)
       .def("explore", explore_all)
-      .def("numbers", find_numbers);
+      .def("numbers", find_numbers)
+      .def("run_many", run_many)
+      .def("check", check_claim)
+      .def("language", find_words)
+      .def("accepts", find_accepted)
+      .def("matrix", matrix_of)
+      .def("text", text_of);
   module.def("load_system", load);
   module.def("generate_system", generate);
   module.def("parse_train", [](const std::string& text) { return snp::parse_train(text); });

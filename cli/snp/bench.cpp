@@ -53,10 +53,10 @@ void run_snp_bench(invocation& call) {
 }  // namespace
 
 command bench_snp_command() {
-  std::vector<std::string> names{"growth", "run", "explore"};
+  std::vector<std::string> names{"growth", "run", "explore", "check"};
   for (const bench::snp_workload& each : bench::snp_workloads()) names.push_back(each.name);
   return {.name = "bench snp",
-          .summary = "Time SN P runs, dense and sparse, and searches, on the CPU and the GPU or on one --device",
+          .summary = "Time SN P runs, dense and sparse, searches and checks, on the CPU and the GPU or on one --device",
           .options = {{{"workload", choices_of(names), "a group or a single one; repeat for several (default: all)", "",
                         true},
                        {"runs", "N", "timed runs after a warm-up; a long run is timed once", "5"},

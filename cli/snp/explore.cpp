@@ -13,7 +13,7 @@
 #include "core/text.hpp"
 #include "snp/formats/witness.hpp"
 #include "snp/formats/write.hpp"
-#include "snp/model/modes.hpp"
+#include "snp/search/explore.hpp"
 
 namespace spikemine::cli {
 namespace {
@@ -31,7 +31,9 @@ const char* name_of(snp::verdict answer) { return std::array{"found", "none", "u
 
 option_list bound_options() {
   return {{"max-depth", "D", "follow no computation for more steps", std::to_string(snp::search_bounds{}.max_depth)},
-          {"max-states", "N", "keep only the levels that hold this many states together"}};
+          {"max-states", "N",
+           "keep only the levels that hold this many states together (for snp numbers without any bound: about a "
+           "million)"}};
 }
 
 snp::search_bounds read_bounds(const arguments& args) {
@@ -84,8 +86,11 @@ class graph_files {
     }
     if (graph_ == nullptr) return;
     graph_->write("digraph states {\n  node [shape=box, style=rounded];\n");
-    options.on_edge = [this](std::uint64_t from, std::uint64_t to, std::span<const snp::rule_number> rules) {
-      graph_->write(fmt::format("  s{} -> s{} [label=\" {}\"];\n", from, to, numbers_text(rules)));
+    options.on_labelled_edge = [this](std::uint64_t from, std::uint64_t to, std::span<const snp::rule_number> rules,
+                                      std::span<const std::int32_t> outputs) {
+      std::string label = numbers_text(rules);
+      for (std::size_t i = 0; i < outputs.size(); ++i) label += fmt::format("{}{}", i == 0 ? " / " : ",", outputs[i]);
+      graph_->write(fmt::format("  s{} -> s{} [label=\" {}\"];\n", from, to, label));
     };
   }
 
@@ -135,10 +140,8 @@ void write_answers(json_writer& json, const snp::model& system, const snp::explo
                    const snp::explore_result& result, const steps_writer& steps) {
   if (result.answer) json.member("answer", name_of(*result.answer));
   if (result.answer == snp::verdict::found) {
-    json.key("witness").begin_object().member("version", snp::witness_format_version).member("find", *options.find);
-    if (result.witness.cycle_start) json.member("cycle_start", *result.witness.cycle_start);
-    if (system.mode() != snp::firing_mode::synchronous) json.member("mode", snp::name_of(system.mode()));
-    steps.write_list(json.key("steps"), result.witness);
+    steps.write_witness(json.key("witness").begin_object().member("version", snp::witness_format_version),
+                        result.witness, *options.find);
     json.end();
   }
   if (options.predecessors_of) {
@@ -232,6 +235,34 @@ void run_explore(invocation& call) {
   fail_if_out_of_memory(call, result.end);
 }
 
+/// Shows each number on the progress line, or in a note if the search has been going for a while.
+class number_teller {
+ public:
+  explicit number_teller(invocation& call) : call_(call), show_progress_(call.where().on_progress) {}
+
+  void operator()(std::uint32_t number) {
+    constexpr double patience_seconds = 0.5;
+    untold_.push_back(number);
+    const std::span latest = std::span(untold_).last(std::min(untold_.size(), most_rules_named));
+    const std::string line =
+        fmt::format("Found {}{}", latest.size() < untold_.size() ? "... " : "", numbers_text(latest));
+    if (watch_.seconds() < told_seconds_ + patience_seconds) {
+      if (show_progress_) show_progress_(line);
+      return;
+    }
+    call_.note(line);
+    untold_.clear();
+    told_seconds_ = watch_.seconds();
+  }
+
+ private:
+  invocation& call_;
+  std::function<void(std::string_view)> show_progress_;
+  std::vector<std::uint64_t> untold_;
+  stopwatch watch_;
+  double told_seconds_ = 0;
+};
+
 void run_numbers(invocation& call) {
   const arguments& args = call.args();
   args.require("up-to", "the largest number of interest");
@@ -240,14 +271,28 @@ void run_numbers(invocation& call) {
                                .exactly_two = args.given("exactly-two"),
                                .bounds = read_bounds(args)};
   if (!args.given("max-depth")) options.bounds.max_depth += options.up_to;
+  if (!args.given("max-depth") && !args.given("max-states"))
+    options.bounds.max_states = snp::default_states_for_numbers(options.up_to);
+  options.witness_for = args.integer("witness", 0, options.up_to);
+  if (args.given("watch") && !options.witness_for) throw input_error("--watch is for a witness; give --witness");
   const snp::model system = read_model(call);
+  const steps_writer steps(args, system, steps_style::witness);
+  number_teller teller(call);
+  options.on_number = std::ref(teller);
   const snp::numbers_result result = snp::numbers(system, options, call.where());
   call.computed(result.run);
   const bool complete = result.end == search_end::complete;
   if (call.format() == result_format::json) {
     call.write_json([&](json_writer& json) {
       json.member("numbers", result.numbers).member("complete", complete).member("end", name_of(result.end));
+      if (!options.witness_for || result.witness.states.empty()) return;
+      steps.write_witness(json.key("witness").begin_object().member("version", snp::witness_format_version),
+                          result.witness,
+                          snp::condition_for_number(system.definition(), options, *options.witness_for));
+      json.end();
     });
+  } else if (options.witness_for) {
+    steps.write_table(call, result.witness);
   } else {
     write_rows(call, {"number"}, result.numbers.size(),
                [&](std::size_t i) { return row{std::uint64_t{result.numbers[i]}}; });
@@ -258,29 +303,30 @@ void run_numbers(invocation& call) {
                         complete ? "there is no other" : "there may be others"));
   note_oddities(call, system);
   tell_if_cut_short(call, result.end, options.bounds);
+  if (options.witness_for && result.witness.states.empty())
+    tell_verdict(call, fmt::format("There is no witness: {} was not found", *options.witness_for));
   fail_if_out_of_memory(call, result.end);
 }
 
 }  // namespace
 
 command snp_explore_command() {
-  return {
-      .name = "snp explore",
-      .summary = "Search every computation of an SN P system, and answer questions about them",
-      .operands = {"MODEL"},
-      .options = {{{"find", "CONDITIONS",
-                    "give a shortest computation that meets halting, fires(NEURON) or comparisons such as \"r != 42\", "
-                    "joined by \"and\"; nonhalting gives a path to a cycle"},
-                   watch_option(),
-                   {"predecessors", "STATE", "list the reachable states that lead to this one, such as 2,1,1"},
-                   {"graph", "FILE.dot", "draw the state graph, for Graphviz"},
-                   {"states", "FILE.csv", "list the states"}},
-                  bound_options(),
-                  model_options(),
-                  result_options(),
-                  execution_options()},
-      .example = "spikemine snp explore subset_sum.json --find \"halting and fires(out)\" -o witness.json",
-      .run = run_explore};
+  return {.name = "snp explore",
+          .summary = "Search every computation of an SN P system, and answer questions about them",
+          .operands = {"MODEL"},
+          .options = {{{"find", "CONDITIONS",
+                        "give a shortest computation that meets a condition such as \"halting and r != 42\" or "
+                        "\"fires(x) or step > 9\"; nonhalting gives a path to a cycle"},
+                       watch_option(),
+                       {"predecessors", "STATE", "list the reachable states that lead to this one, such as 2,1,1"},
+                       {"graph", "FILE.dot", "draw the state graph, for Graphviz"},
+                       {"states", "FILE.csv", "list the states"}},
+                      bound_options(),
+                      model_options(),
+                      result_options(),
+                      execution_options()},
+          .example = "spikemine snp explore subset_sum.json --find \"halting and fires(out)\" -o witness.json",
+          .run = run_explore};
 }
 
 command snp_numbers_command() {
@@ -291,7 +337,9 @@ command snp_numbers_command() {
                         "the largest distance between the first two output spikes or, if the system is asynchronous, "
                         "the largest count of them at halting; it is added to the default --max-depth"},
                        {"require-halting", "", "count only computations that halt"},
-                       {"exactly-two", "", "count only computations with no third output spike"}},
+                       {"exactly-two", "", "count only computations with no third output spike"},
+                       {"witness", "K", "give a shortest computation that generates K"},
+                       watch_option()},
                       bound_options(),
                       model_options(),
                       result_options(),

@@ -15,19 +15,6 @@
 namespace spikemine::cli {
 namespace {
 
-/// Calls `apply(name, value)` for each NAME=VALUE of an option, and names the option in its errors.
-void for_each_setting(const arguments& args, const std::string& option, const auto& apply) {
-  for (const std::string& setting : args.all(option)) {
-    try {
-      const std::size_t equals = setting.rfind('=');
-      if (equals == std::string::npos) throw input_error("write it as NAME=VALUE");
-      apply(std::string_view(setting).substr(0, equals), std::string_view(setting).substr(equals + 1));
-    } catch (const input_error& cause) {
-      throw input_error(fmt::format("--{} {}: {}", option, in_quotes(setting), cause.what()));
-    }
-  }
-}
-
 std::map<std::string, double> read_parameters(const arguments& args) {
   std::map<std::string, double> parameters;
   for_each_setting(args, "param", [&](std::string_view name, std::string_view written) {
@@ -51,6 +38,19 @@ void apply_mode(const arguments& args, snp::model& system) {
 }
 
 }  // namespace
+
+void for_each_setting(const arguments& args, const std::string& option,
+                      const std::function<void(std::string_view, std::string_view)>& apply) {
+  for (const std::string& setting : args.all(option)) {
+    try {
+      const std::size_t equals = setting.rfind('=');
+      if (equals == std::string::npos) throw input_error("write it as NAME=VALUE");
+      apply(std::string_view(setting).substr(0, equals), std::string_view(setting).substr(equals + 1));
+    } catch (const input_error& cause) {
+      throw input_error(fmt::format("--{} {}: {}", option, in_quotes(setting), cause.what()));
+    }
+  }
+}
 
 option_list case_options() {
   return {
@@ -82,7 +82,7 @@ std::string choices_of(const std::vector<std::string>& names) {
   return choices;
 }
 
-void apply_case(invocation& call, snp::model& system) {
+void apply_case(invocation& call, snp::model& system, settings use) {
   const arguments& args = call.args();
   if (args.given("output-neuron")) {
     const std::vector<snp::spike_count> before = snp::initial_counts(system.definition());
@@ -90,15 +90,17 @@ void apply_case(invocation& call, snp::model& system) {
     const std::string warning = snp::dropped_spikes_warning(system.definition(), before);
     if (!warning.empty()) call.note("warning: " + warning);
   }
+  apply_mode(args, system);
+  if (use == settings::left_to_command) return;
   for_each_setting(args, "set", [&](std::string_view neuron, std::string_view count) {
     const snp::signed_count value = snp::checked_signed_count(snp::parse_integer(count, "the count"), "the count");
     if (value < 0) return system.set_anti_spikes(neuron, snp::magnitude(value));
     system.set_spikes(neuron, value);
   });
+  if (use == settings::all_but_input) return;
   for_each_setting(args, "input", [&](std::string_view name, std::string_view train) {
     system.set_input(name, snp::parse_train(train));
   });
-  apply_mode(args, system);
 }
 
 void note_oddities(invocation& call, const snp::model& system) {
@@ -115,12 +117,12 @@ void note_oddities(invocation& call, const snp::model& system) {
                         some_of(idle), printable(shell_word(idle[0] + "=0110"))));
 }
 
-snp::model read_model(invocation& call) {
+snp::model read_model(invocation& call, settings use) {
   const std::string& path = call.args().operands()[0];
   const std::string format = call.args().text("input-format").value_or("");
   for (const std::string& companion : snp::matrix_files(path, format)) call.protect(companion);
   snp::model system = snp::read_model(path, format, call.where(), read_parameters(call.args()));
-  apply_case(call, system);
+  apply_case(call, system, use);
   call.read_done();
   return system;
 }

@@ -164,7 +164,7 @@ void run_many(invocation& call, const snp::run_options& options, std::uint32_t r
 
 void replay(invocation& call, const std::string& path) {
   call.protect(path);
-  const snp::model system = read_model(call);
+  snp::model system = read_model(call);
   const steps_writer steps(call.args(), system, steps_style::trace);
   const job host(call.where());
   const snp::stored_witness witness = snp::read_witness(snp::load_text(path, host), path, system, host);
@@ -199,7 +199,7 @@ command snp_run_command() {
                        watch_option(),
                        {"runs", "N", "make this many runs, and count the numbers that they generate"},
                        {"spikes", "FILE.csv", "write the firings as a recording, a step to a millisecond"},
-                       {"replay", "FILE.json", "check and follow a witness that snp explore --find saved"}},
+                       {"replay", "FILE.json", "check and follow a witness that snp explore, numbers or check saved"}},
                       model_options(),
                       result_options(),
                       execution_options()},

@@ -5,6 +5,7 @@
 #include "cli/snp/row_output.hpp"
 #include "core/text.hpp"
 #include "snp/formats/reading.hpp"
+#include "snp/model/modes.hpp"
 #include "snp/model/state_text.hpp"
 
 namespace spikemine::cli {
@@ -82,8 +83,9 @@ std::vector<snp::neuron_id> steps_writer::shown_in(const snp::state& current) co
 std::vector<std::string> steps_writer::columns_for(result_format format) const {
   const bool is_trace = style_ == steps_style::trace;
   const bool in_full = format == result_format::csv;
-  const bool has_state = in_full || (watched_.empty() && system_.neuron_names().size() <= longest_readable_vector);
-  const bool has_counts = is_trace || !watched_.empty() || !has_state;
+  const bool has_state = in_full || (style_ != steps_style::counterexample && watched_.empty() &&
+                                     system_.neuron_names().size() <= longest_readable_vector);
+  const bool has_counts = style_ != steps_style::witness || !watched_.empty() || !has_state;
   std::vector<std::string> columns{"step"};
   if (has_state) columns.emplace_back("state");
   if (is_trace && has_state && (in_full || system_.rule_count() <= longest_readable_vector))
@@ -116,6 +118,13 @@ void steps_writer::write_table(invocation& call, const snp::computation& path) c
     for (const std::string& column : std::span(columns).subspan(1)) cells.emplace_back(text_of(column, step));
     return cells;
   });
+}
+
+void steps_writer::write_witness(json_writer& json, const snp::computation& path, const std::string& find) const {
+  json.member("find", find);
+  if (path.cycle_start) json.member("cycle_start", *path.cycle_start);
+  if (system_.mode() != snp::firing_mode::synchronous) json.member("mode", snp::name_of(system_.mode()));
+  write_list(json.key("steps"), path);
 }
 
 void steps_writer::write_list(json_writer& json, const snp::computation& path) const {

@@ -25,8 +25,8 @@ class rule_names {
 /// "1 3 4".
 std::string numbers_text(std::span<const snp::rule_number> rules);
 
-/// A trace also shows each spiking vector whole.
-enum class steps_style { witness, trace };
+/// A trace also shows each spiking vector whole. A counterexample's table always names its counts.
+enum class steps_style { witness, trace, counterexample };
 
 option watch_option();
 
@@ -41,6 +41,9 @@ class steps_writer {
 
   /// The same, as a list.
   void write_list(json_writer& json, const snp::computation& path) const;
+
+  /// The members of a stored witness, but for its version.
+  void write_witness(json_writer& json, const snp::computation& path, const std::string& find) const;
 
  private:
   /// The watched neurons, or else those that hold something.

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "cuda/runtime/buffer.hpp"
+#include "snp/check/case_runner.hpp"
 #include "snp/run/ensemble_runner.hpp"
 #include "snp/run/stepper.hpp"
 #include "snp/search/expander.hpp"
@@ -92,6 +93,10 @@ class gpu_engine final : public snp::engine {
 
   std::unique_ptr<snp::expander> make_expander(std::uint32_t words_per_state) override {
     return gpu::make_expander(words_per_state, device_);
+  }
+
+  std::unique_ptr<snp::case_runner> make_case_runner(const snp::case_view& claim) override {
+    return gpu::make_case_runner(claim, device_);
   }
 
  private:

@@ -17,5 +17,6 @@ std::unique_ptr<snp::engine> make_snp_engine(device& on, job& host);
 std::unique_ptr<snp::stepper> make_stepper(const snp::run_view& run, device& on);
 std::unique_ptr<snp::ensemble_runner> make_ensemble_runner(const snp::ensemble_view& ensemble, device& on);
 std::unique_ptr<snp::expander> make_expander(std::uint32_t words_per_state, device& on);
+std::unique_ptr<snp::case_runner> make_case_runner(const snp::case_view& claim, device& on);
 
 }  // namespace spikemine::gpu

@@ -6,6 +6,7 @@
 
 #include "core/raw_vector.hpp"
 #include "core/text.hpp"
+#include "snp/check/case_runner.hpp"
 #include "snp/engine/engine.hpp"
 #include "snp/run/ensemble_runner.hpp"
 #include "snp/run/stepper.hpp"
@@ -55,6 +56,10 @@ class cpu_engine final : public engine {
 
   std::unique_ptr<expander> make_expander(std::uint32_t words_per_state) override {
     return make_cpu_expander(words_per_state, host_);
+  }
+
+  std::unique_ptr<case_runner> make_case_runner(const case_view& claim) override {
+    return make_cpu_case_runner(claim, host_);
   }
 
  private:

@@ -14,6 +14,8 @@ namespace spikemine::snp {
 class stepper;
 class ensemble_runner;
 class expander;
+class case_runner;
+struct case_view;
 struct run_view;
 struct ensemble_view;
 
@@ -40,6 +42,7 @@ class engine {
   virtual std::unique_ptr<stepper> make_stepper(const run_view& run) = 0;
   virtual std::unique_ptr<ensemble_runner> make_ensemble_runner(const ensemble_view& ensemble) = 0;
   virtual std::unique_ptr<expander> make_expander(std::uint32_t words_per_state) = 0;
+  virtual std::unique_ptr<case_runner> make_case_runner(const case_view& claim) = 0;
 
   template <class T>
   std::vector<T> read(const T* from, std::size_t count) {

@@ -24,6 +24,7 @@ struct family {
 constexpr std::array families{
     family{"pi1", "", 1, build_pi1},
     family{"multiples", "size", 3, build_multiples},
+    family{"adder", "", 1, build_adder},
     family{"sorter", "size values", 8, build_sorter},
     family{"bitonic", "size values seed", 8, build_bitonic},
     family{"subset-sum", "size values target", 4, build_subset_sum},
@@ -37,7 +38,7 @@ constexpr std::array families{
     family{"life-shuffled", "size seed", 16, build_shuffled_life},
 };
 
-void check_options(const family& chosen, const family_options& options) {
+void check_family_options(const family& chosen, const family_options& options) {
   const auto check = [&](std::string_view option, bool given) {
     if (given && chosen.options.find(option) == std::string_view::npos) {
       throw input_error(fmt::format("the family {} takes no --{}", chosen.name, option));
@@ -69,7 +70,7 @@ network build_family(std::string_view name, const family_options& options, std::
     const std::string hint = did_you_mean(name, family_names());
     throw input_error(fmt::format("unknown family {}{}", in_quotes(name), hint.empty() ? "; see --help" : hint));
   }
-  check_options(*chosen, options);
+  check_family_options(*chosen, options);
   family_options settled = options;
   settled.size = options.values.empty() ? options.size.value_or(chosen->default_size) : options.values.size();
   network_builder builder(memory_budget);

@@ -27,6 +27,7 @@ void build_sat(network_builder& to, const family_options& options);
 
 void build_pi1(network_builder& to, const family_options& options);
 void build_multiples(network_builder& to, const family_options& options);
+void build_adder(network_builder& to, const family_options& options);
 void build_chain(network_builder& to, const family_options& options);
 void build_complete(network_builder& to, const family_options& options);
 void build_branching(network_builder& to, const family_options& options);

@@ -79,6 +79,16 @@ void build_multiples(network_builder& to, const family_options& options) {
   wire_generator(to);
 }
 
+// A serial adder of two binary trains. The spike that it keeps is the carry.
+void build_adder(network_builder& to, const family_options& /*options*/) {
+  const neuron_id add =
+      to.add_neuron("add", 0, rule_list(to, {when(1), guarded(to, "a^2", 1, 0), guarded(to, "a^3", 2)}));
+  const neuron_id out = to.add_neuron("out");
+  for (const char* name : {"x", "y"}) to.add_synapse(to.add_input(name, {}), add);
+  to.add_synapse(add, out);
+  to.add_output(out);
+}
+
 void build_chain(network_builder& to, const family_options& options) {
   add_equal_neurons(to, *options.size, 1, {when(1)});
   for (neuron_id next = 1; next < *options.size; ++next) to.add_synapse(next - 1, next);

@@ -12,6 +12,8 @@ namespace spikemine::snp {
 
 /// Of the member "witness" in the JSON of `snp explore`.
 inline constexpr int witness_format_version = 1;
+/// That of `snp check` also has its case, as "set" and "input".
+inline constexpr int case_witness_format_version = 2;
 
 struct stored_witness {
   computation path;
@@ -19,7 +21,8 @@ struct stored_witness {
   std::string claim;
 };
 
-/// Reads the witness in the JSON of `snp explore`, which messages call `name`.
-stored_witness read_witness(std::string_view text, std::string_view name, const model& system, const job& host);
+/// Reads the witness in the JSON of `snp explore`, `numbers` or `check`, which messages call `name`. If it has a case,
+/// that is given to the system.
+stored_witness read_witness(std::string_view text, std::string_view name, model& system, const job& host);
 
 }  // namespace spikemine::snp

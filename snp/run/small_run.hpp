@@ -26,10 +26,17 @@ class small_run {
   template <class Chooser>
   HOST_DEVICE bool take_step(std::uint32_t step, const Chooser& choose) {
     shown_ = 0;
+    return take_step(step, choose, system_.inputs,
+                     [&](source_id source, spike_count spikes) { shown_ += spikes * train_weights_[source]; });
+  }
+
+  /// The same with other trains. `on_send(source, spikes)` hears of all that is sent, in place of `shown`.
+  template <class Chooser, class Inputs, class OnSend>
+  HOST_DEVICE bool take_step(std::uint32_t step, const Chooser& choose, const Inputs& inputs, OnSend on_send) {
     const std::uint64_t highest_rank = General ? hold_ballot(step, choose) : 0;
-    bool acted = step <= system_.inputs.length;
+    bool acted = step <= inputs.length;
     for (std::uint32_t i = 0; acted && i < system_.inputs.count; ++i) {
-      send(system_.neuron_count + i, system_.inputs.sent(i, step - 1));
+      send(system_.neuron_count + i, inputs.sent(i, step - 1), on_send);
     }
     for (neuron_id neuron = 0; neuron < system_.neuron_count; ++neuron) {
       neuron_contents own{count(neuron), steps_left(neuron), pending(neuron)};
@@ -43,18 +50,24 @@ class small_run {
       }
       acted = true;
       store(neuron, own);
-      send(neuron, sent);
+      send(neuron, sent, on_send);
     }
     deliver();
     return acted;
   }
 
-  HOST_DEVICE bool halted_after(std::uint32_t step) const {
+  HOST_DEVICE bool halted_after(std::uint32_t step) const { return step >= system_.inputs.length && is_idle(); }
+
+  /// Whether it has halted, if its inputs are used up.
+  HOST_DEVICE bool is_idle() const {
     for (neuron_id neuron = 0; neuron < system_.neuron_count; ++neuron) {
       if (steps_left(neuron) > 0 || choices(neuron).choices > 0) return false;
     }
-    return step >= system_.inputs.length;
+    return true;
   }
+
+  /// Whether a ballot has had to choose among neurons.
+  HOST_DEVICE bool had_tie() const { return had_tie_; }
 
   HOST_DEVICE spike_count& count(neuron_id neuron) const { return word_of(neuron, 0); }
   /// The output's train, in the last step.
@@ -80,23 +93,27 @@ class small_run {
     return system_.rules.choices<General>(system_.list_of[neuron], count(neuron));
   }
 
-  HOST_DEVICE std::uint64_t hold_ballot(std::uint32_t step, const random_chooser& choose) const {
+  HOST_DEVICE std::uint64_t hold_ballot(std::uint32_t step, const random_chooser& choose) {
     const mode_view& mode = system_.mode;
     const auto can_fire = [&](neuron_id neuron) { return steps_left(neuron) == 0 && choices(neuron).choices > 0; };
     for (std::uint32_t group = 0; group < mode.group_count; ++group) {
       mode.poll(group, choose, step, can_fire, [&](neuron_id neuron, std::uint32_t note) { pending(neuron) = note; });
     }
     std::uint64_t highest = 0;
+    bool tied = false;
     for (neuron_id neuron = 0; is_sequential(mode.kind) && neuron < system_.neuron_count; ++neuron) {
       const std::uint64_t rank = can_fire(neuron) ? mode.rank(choose, step, neuron, count(neuron)) : 0;
+      if (rank != 0 && rank >> 32 >= highest >> 32) tied = rank >> 32 == highest >> 32;
       if (rank > highest) highest = rank;
     }
+    had_tie_ = had_tie_ || (tied && mode.fires_only_one());
     return highest;
   }
 
-  HOST_DEVICE void send(source_id source, spike_count spikes) {
+  template <class OnSend>
+  HOST_DEVICE void send(source_id source, spike_count spikes, OnSend on_send) {
     if (spikes == 0) return;
-    shown_ += spikes * train_weights_[source];
+    on_send(source, spikes);
     const std::uint32_t end = system_.synapse_starts[source + 1];
     for (std::uint32_t i = system_.synapse_starts[source]; i < end; ++i) {
       inflow(system_.targets[i]) += spikes * system_.weight(i);
@@ -120,6 +137,7 @@ class small_run {
   strided<std::uint32_t> memory_;
   spike_count shown_ = 0;
   bool overflowed_ = false;
+  bool had_tie_ = false;
   std::uint64_t lost_spikes_ = 0;
 };
 

@@ -26,9 +26,6 @@ computation follow(const search& explored, std::span<const arrival> steps, job& 
   return followed;
 }
 
-/// If each state but the first has one edge into it, they form a tree.
-bool may_have_cycle(const search& explored) { return explored.edges() >= explored.states(); }
-
 /// Drives one search to its end, and draws the answers from it.
 class exploration {
  public:
@@ -44,7 +41,9 @@ class exploration {
   /// with one, and each step back takes the least predecessor in the level before.
   void find_goal() {
     packed_state goal;
+    const host_system system(search_.layout(), host_);
     const auto keep_least = [&](const word* found) {
+      system.check_goal(found);
       const word* end = found + search_.layout().words();
       if (goal.empty() || std::lexicographical_compare(found, end, goal.begin(), goal.end())) goal.assign(found, end);
       return true;
@@ -68,7 +67,7 @@ class exploration {
     for (bool goes_on = true; goes_on;) {
       goes_on = search_.next_level();
       result_.end = search_.end();
-      if (!may_have_cycle(search_) || (goes_on && search_.states() < look_at)) continue;
+      if (!search_.may_have_cycle() || (goes_on && search_.states() < look_at)) continue;
       look_at = 2 * search_.states();
       const bool fits = state_graph::fits(search_, host_);
       if (fits && !take_cycle()) continue;
@@ -95,12 +94,17 @@ class exploration {
       throw limit_error(fmt::format("the graph of {} does not fit in memory; bound the search with --max-states",
                                     counted(search_.states(), "state")));
     }
-    const state_graph graph(search_, host_);
+    state_graph graph(search_, host_);
     for (std::uint32_t i = 0; options.on_state && i < graph.size(); ++i) {
       options.on_state(search_.layout().unpack(graph.state(i)), graph.level(i), graph.halts(i));
       host_.check_stop();
     }
-    const host_system system(search_.layout(), host_);
+    const host_system& system = graph.system();
+    for (std::uint32_t i = 0; options.on_labelled_edge && i < graph.size(); ++i) {
+      for (const auto& edge : graph.labelled_edges_from(i, host_)) {
+        options.on_labelled_edge(i, edge.to, system.rules_of(graph.state(i), edge.choice), edge.outputs);
+      }
+    }
     for (std::uint32_t i = 0; options.on_edge && i < graph.size(); ++i) {
       for (const auto& edge : graph.edges_from(i))
         options.on_edge(i, edge.to, system.rules_of(graph.state(i), edge.choice));
@@ -164,10 +168,21 @@ explore_result explore_states(const network& system, const explore_options& opti
       answers.find_goal();
     }
     if (target) answers.find_predecessors(*target);
-    if (options.on_state || options.on_edge) answers.report_graph(options);
+    if (options.on_state || options.on_edge || options.on_labelled_edge) answers.report_graph(options);
     result = answers.finish();
   });
   return result;
+}
+
+std::string condition_for_number(const network& system, const numbers_options& options, std::uint32_t number) {
+  const std::string& name = system.names[sole_output(system)];
+  const std::string output = name.find(')') == std::string::npos ? name : '"' + name + '"';
+  if (is_asynchronous(system.mode)) return fmt::format("halting and unary({}) == {}", output, number);
+  if (options.exactly_two && !options.require_halting) {
+    throw input_error("a witness for --exactly-two needs --require-halting");
+  }
+  return fmt::format("{}interval({}) == {}{}", options.require_halting ? "halting and " : "", output, number,
+                     options.exactly_two ? fmt::format(" and spiked({}) == 2", output) : "");
 }
 
 numbers_result find_numbers(const network& system, const numbers_options& options, const work_site& site) {
@@ -180,19 +195,24 @@ numbers_result find_numbers(const network& system, const numbers_options& option
   // To know that no third spike comes, a computation must be followed until it halts or goes round a cycle.
   const bool follows_on = counts_spikes || options.require_halting || options.exactly_two;
   const std::uint32_t last_spike = options.exactly_two ? 3 : follows_on ? 0 : 2;
-  const question asked{.halting = follows_on,
-                       .number = number_question{sole_output(system), options.up_to, last_spike}};
+  question asked;
+  asked.halting = follows_on;
+  asked.number = number_question{sole_output(system), options.up_to, last_spike};
+  const std::string witness_claim =
+      options.witness_for ? condition_for_number(system, options, *options.witness_for) : "";
   numbers_result result;
+  std::set<std::uint32_t> told;  // a search may start again
   search::run(system, asked, options.bounds, site, [&](search& explored) {
     std::set<std::uint32_t> numbers;
     const auto add_number = [&](const word* goal) {
-      numbers.insert(explored.layout().number(goal));
+      const std::uint32_t number = explored.layout().number(goal);
+      if (numbers.insert(number).second && options.on_number && told.insert(number).second) options.on_number(number);
       return numbers.size() == all_numbers;
     };
     while (explored.next_level(add_number)) {
     }
     search_end end = explored.end();
-    if (options.exactly_two && !options.require_halting && may_have_cycle(explored)) {
+    if (options.exactly_two && !options.require_halting && explored.may_have_cycle()) {
       if (state_graph::fits(explored, site.host)) {
         const state_graph graph(explored, site.host);
         for (const std::uint32_t entry : graph.cycle_entries()) {
@@ -205,6 +225,13 @@ numbers_result find_numbers(const network& system, const numbers_options& option
     if (numbers.size() == all_numbers) end = search_end::complete;
     result = {{numbers.begin(), numbers.end()}, end, explored.states()};
   });
+  if (options.witness_for && std::ranges::binary_search(result.numbers, *options.witness_for)) {
+    const explore_result found =
+        explore_states(system, {.bounds = {options.bounds.max_depth}, .find = witness_claim}, site);
+    if (found.answer != verdict::found)
+      throw limit_error("the search for the witness ran out of memory; raise --memory-limit");
+    result.witness = found.witness;
+  }
   return result;
 }
 

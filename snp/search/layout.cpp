@@ -19,8 +19,6 @@ std::uint32_t bits_of(const packed_source& neuron) {
   return neuron.count_bits + neuron.timer_bits + neuron.pending_bits;
 }
 
-field count_field(const packed_source& neuron) { return {neuron.index, neuron.shift, neuron.count_bits}; }
-
 /// A neuron with this table, and with room for its delays and its longest wait.
 packed_source shape_for(std::span<const rule> rules, const rule_table& table, std::uint32_t longest_wait) {
   std::uint32_t longest = 0;
@@ -46,9 +44,9 @@ state_layout::state_layout(const network& system, const rule_tables& tables, con
     : system_(system), tables_(tables), asked_(asked), sources_(system.source_count()) {
   size_neurons(count_bits);
   place_neurons();
+  place_history();
   pack_rows();
-  compile_tests();
-  shape_.general = system.is_general();
+  shape_.general = system.is_general() || asked.past.is_unbounded() || asked.cases != nullptr;
   shape_.words = words();
   shape_.neuron_count = system.neuron_count();
 }
@@ -88,7 +86,7 @@ void state_layout::place_neurons() {
   const std::uint32_t seen_bits = asked_.number && !counts_spikes ? 2 : 0;
   const std::uint32_t number_bits =
       asked_.number ? std::bit_width((word{asked_.number->largest} + (counts_spikes ? 1 : 0)) | 1) : 0;
-  const std::uint32_t other_bits = position_bits + asked_.fired.size() + seen_bits + number_bits;
+  const std::uint32_t other_bits = position_bits + asked_.past.observers.size() + seen_bits + number_bits;
 
   std::vector<neuron_id> in_word;
   std::uint32_t used = 0;
@@ -104,7 +102,7 @@ void state_layout::place_neurons() {
   close_word(in_word, word_bits - std::min(used + other_bits, word_bits));
 
   shape_.input_position = add_field(position_bits);
-  shape_.fired = add_field(asked_.fired.size());
+  shape_.fired = add_field(asked_.past.observers.size());
   shape_.spikes_seen = add_field(seen_bits);
   shape_.number = add_field(number_bits);
 }
@@ -140,7 +138,11 @@ field state_layout::add_field(std::uint32_t bits) {
 
 void state_layout::pack_rows() {
   const std::vector<std::uint32_t> signals =
-      signals_for(system_, asked_.number ? std::vector{asked_.number->output} : asked_.fired);
+      asked_.number ? signals_for(system_, {&asked_.number->output, 1}) : asked_.past.signals(system_);
+  std::vector<std::vector<std::uint32_t>> weights(observers_.size());
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (observers_[i].watching.reads_train()) weights[i] = train_weights(system_, observers_[i].watching.neuron);
+  }
   const std::vector<spike_count> largest = largest_emissions(system_);
   for (source_id source = 0; source < sources_.size(); ++source) {
     packed_source& own = sources_[source];
@@ -152,24 +154,28 @@ void state_layout::pack_rows() {
       if (parts_.size() == own.first_part || parts_.back().index != target.index) parts_.push_back({0, target.index});
       parts_.back().spikes |= word{link.weight} << target.shift;
     });
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      if (!weights[i].empty() && weights[i][source] != 0)
+        parts_.push_back({weights[i][source], observers_[i].memory.index});
+    }
     own.last_part = parts_.size();
   }
 }
 
-void state_layout::compile_tests() {
-  for (const comparison& each : asked_.comparisons) {
-    const field right = each.right ? count_field(sources_[*each.right]) : field{};
-    tests_.push_back({count_field(sources_[each.left]), each.between, right, each.constant, system_.has_anti_spikes()});
+void state_layout::place_history() {
+  shape_.steps = add_field(asked_.past.counts_steps ? 32 : 0);
+  shape_.case_number = add_field(asked_.cases != nullptr ? std::bit_width(asked_.cases->size() - 1) : 0);
+  for (const observer& each : asked_.past.observers) {
+    const auto bit = static_cast<std::uint16_t>(shape_.fired.shift + observers_.size());
+    const field fired{shape_.fired.index, bit, 1};
+    observers_.push_back(
+        {each, each.kind == observer_kind::fires ? fired : add_field(each.reads_train() ? word_bits : 32)});
   }
-  if (!asked_.fired.empty())
-    tests_.push_back({.left = shape_.fired, .constant = static_cast<std::int64_t>(low_bits(asked_.fired.size()))});
+  shape_.observer_count = observers_.size();
   if (asked_.number) {
     shape_.largest_number = asked_.number->largest;
     shape_.last_spike = asked_.number->last_spike == 0 ? ~0U : asked_.number->last_spike;
-    if (shape_.spikes_seen.bits > 0) tests_.push_back({.left = shape_.spikes_seen, .constant = 2});
-    tests_.push_back({.left = shape_.number, .between = relation::at_most, .constant = shape_.largest_number});
   }
-  shape_.test_count = tests_.size();
   shape_.goal_halts = asked_.halting;
 }
 
@@ -185,7 +191,13 @@ packed_system state_layout::place(arena& memory) const {
   placed.anti_tables = memory.mirror(anti_tables_);
   if (asked_.number && shape_.general)
     placed.train_weights = memory.adopt(train_weights(system_, asked_.number->output));
-  placed.tests = memory.mirror(tests_);
+  placed.observers = memory.mirror(observers_);
+  placed.goal = {memory.mirror(asked_.goal.code), asked_.goal.view().size};
+  if (asked_.cases != nullptr) {
+    placed.case_row_length = asked_.cases->row_length;
+    placed.case_values = memory.mirror(asked_.cases->values);
+    placed.case_trains = memory.mirror(asked_.cases->trains);
+  }
   return placed;
 }
 
@@ -205,6 +217,25 @@ std::optional<packed_state> state_layout::pack(const state& unpacked) const {
   shape_.input_position.write(packed.data(), unpacked.input_position);
   if (!asked_.number && unpack(packed.data()) != unpacked) return std::nullopt;
   return packed;
+}
+
+std::vector<word> state_layout::starts() const {
+  packed_state start = pack(initial_state(system_)).value();
+  if (asked_.cases == nullptr) return start;
+  const case_batch& cases = *asked_.cases;
+  std::vector<word> all;
+  auto count = cases.counts.begin();
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    for (const neuron_id neuron : cases.neurons) {
+      const packed_source& own = sources_[neuron];
+      start[own.index] = (start[own.index] & ~own.mask()) | own.pack_general({static_cast<spike_count>(*count++)});
+    }
+    const bool has_input = cases.values[(i + 1) * cases.row_length - 1] > 0;
+    shape_.input_position.write(start.data(), has_input ? 0 : system_.input_length());
+    shape_.case_number.write(start.data(), i);
+    all.insert(all.end(), start.begin(), start.end());
+  }
+  return all;
 }
 
 state state_layout::unpack(const word* packed) const {

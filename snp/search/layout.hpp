@@ -20,6 +20,7 @@ class state_layout {
                std::span<const std::uint8_t> count_bits);
 
   const network& system() const { return system_; }
+  const question& asked() const { return asked_; }
   std::uint32_t words() const { return masks_.size(); }
 
   /// The layout must outlive the arena.
@@ -28,6 +29,9 @@ class state_layout {
   /// Nothing if it does not fit, and so was never reached.
   std::optional<packed_state> pack(const state& unpacked) const;
   state unpack(const word* packed) const;
+  /// The first state of each case, end to end. No count of a case may be larger than the system's own.
+  std::vector<word> starts() const;
+  std::uint32_t case_of(const word* packed) const { return shape_.case_number.read(packed); }
   std::uint32_t number(const word* packed) const { return shape_.number.read(packed); }
 
   /// With its sign, if it has one.
@@ -47,7 +51,7 @@ class state_layout {
   void close_word(std::span<const neuron_id> neurons, std::uint32_t spare_bits);
   field add_field(std::uint32_t bits);
   void pack_rows();
-  void compile_tests();
+  void place_history();
   void mark_used(const marked_table& of, std::span<const std::uint32_t> marks, std::vector<bool>& used) const;
 
   const network& system_;
@@ -58,7 +62,7 @@ class state_layout {
   std::vector<row_part> parts_;
   std::vector<word_masks> masks_;
   std::vector<neuron_id> owners_;
-  std::vector<field_test> tests_;
+  std::vector<packed_observer> observers_;
   std::uint32_t free_bits_ = 0;  // at the bottom of the last word
   std::uint64_t mark_count_ = 0;
   packed_system shape_{};  // all but the pointers

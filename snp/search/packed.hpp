@@ -4,38 +4,17 @@
 
 #include <cstdint>
 
-#include "snp/engine/system_view.hpp"
+#include "snp/conditions/formula.hpp"
+#include "snp/conditions/trains.hpp"
 #include "snp/search/fields.hpp"
 #include "snp/search/spiking_vectors.hpp"
 
 namespace spikemine::snp {
 
-enum class relation : std::uint8_t { equal, unequal, less, at_most, greater, at_least };
-
-HOST_DEVICE constexpr bool holds(std::int64_t left, relation between, std::int64_t right) {
-  switch (between) {
-    case relation::equal:
-      return left == right;
-    case relation::unequal:
-      return left != right;
-    case relation::less:
-      return left < right;
-    case relation::at_most:
-      return left <= right;
-    case relation::greater:
-      return left > right;
-    default:
-      return left >= right;
-  }
-}
-
-/// left `between` right + constant.
-struct field_test {
-  field left;
-  relation between = relation::equal;
-  field right;
-  std::int64_t constant = 0;
-  bool is_signed = false;
+/// Where an observer keeps its memory. One that reads a train has a word of its own, into which the rows send.
+struct packed_observer {
+  observer watching;
+  field memory;
 };
 
 struct state_survey {
@@ -56,7 +35,7 @@ struct packed_system {
   inputs_view inputs;
   field input_position;
 
-  /// `network::is_general`, which must be the `General` of each call.
+  /// Whether the system or the question needs the general code. It must be the `General` of each call.
   bool general;
   mode_view mode;
   /// Each neuron's table over anti-spikes; null unless the system has those.
@@ -75,8 +54,17 @@ struct packed_system {
   /// The output's; null unless a number is read from a general system.
   const std::uint32_t* train_weights;
 
-  std::uint32_t test_count;
-  const field_test* tests;
+  // Only the general code keeps up the steps, observers other than `fires`, and cases.
+  field steps;
+  std::uint32_t observer_count;
+  const packed_observer* observers;
+  /// As in `case_batch`; null if there is none.
+  field case_number;
+  std::uint32_t case_row_length;
+  const std::int64_t* case_values;
+  const computed_train* case_trains;
+
+  formula_view goal;
   bool goal_halts;
 
   /// Of the highest of some bits in a word.
@@ -130,16 +118,32 @@ struct packed_system {
     return {is_dead_end(state) ? 0 : vectors, vectors == 0};
   }
 
+  HOST_DEVICE const std::int64_t* values_of(const word* state) const {
+    return case_values + case_number.read(state) * case_row_length;
+  }
+
+  HOST_DEVICE formula_value evaluate_goal(const word* state, bool halting) const {
+    return goal.evaluate([&](instruction each) -> formula_value {
+      if (each.kind == opcode::variable) return {values_of(state)[each.operand]};
+      if (each.kind == opcode::step) return {static_cast<std::int64_t>(steps.read(state))};
+      if (each.kind == opcode::halting) return {halting ? 1 : 0};
+      if (each.kind == opcode::observed) {
+        const packed_observer own = observers[each.operand];
+        return own.watching.value_of(own.memory.read(state));
+      }
+      const packed_source& neuron = sources[each.operand];
+      return {static_cast<signed_count>(neuron.unpack_general(state[neuron.index], anti_tables != nullptr).count)};
+    });
+  }
+
+  /// So is a state in which the condition has a fault, which the host then reports.
   HOST_DEVICE bool is_goal(const word* state, bool halting) const {
-    for (std::uint32_t i = 0; i < test_count; ++i) {
-      const field_test& test = tests[i];
-      const auto value = [&](field of) {
-        return test.is_signed && of.bits > 0 ? sign_extended(of.read(state), of.bits)
-                                             : static_cast<std::int64_t>(of.read(state));
-      };
-      if (!holds(value(test.left), test.between, value(test.right) + test.constant)) return false;
-    }
-    return halting || !goal_halts;
+    if (goal_halts && !halting) return false;
+    if (spikes_seen.bits > 0) return spikes_seen.read(state) == 2;
+    if (number.bits > 0) return number.read(state) <= largest_number;
+    if (goal.empty()) return true;
+    const formula_value met = evaluate_goal(state, halting);
+    return met.failed() || met.value != 0;
   }
 
   /// Notes a step in the state that it leads to. `shown` is the output's train in that step.

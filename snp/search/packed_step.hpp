@@ -66,12 +66,15 @@ class packed_step {
   /// Once the neurons have fired: the inputs send, and what was sent arrives.
   HOST_DEVICE void finish(const word* state) {
     if (const word position = system_.input_position.read(state); position < system_.inputs.length) {
-      for (std::uint32_t i = 0; i < system_.inputs.count; ++i) {
-        const source_id source = system_.neuron_count + i;
-        send(system_.sources[source], source, system_.inputs.sent(i, position));
+      if (General && system_.case_values != nullptr) {
+        const std::int64_t* values = system_.values_of(state);
+        const auto length = static_cast<std::uint32_t>(values[system_.case_row_length - 1]);
+        send_inputs(case_inputs{system_.inputs, system_.case_trains, values, length}, position);
+      } else {
+        send_inputs(system_.inputs, position);
       }
-      system_.input_position.write(next_, position + 1);
     }
+    if constexpr (General) observe();
     system_.remember(next_, signals_, static_cast<signed_count>(General ? shown_ : signals_));
     for (std::uint32_t index = 0; index < system_.words; ++index) {
       const word kept = next_[index];
@@ -85,6 +88,26 @@ class packed_step {
 
  private:
   HOST_DEVICE bool is_signed() const { return General && system_.anti_tables != nullptr; }
+
+  /// A case's input may be shorter than the longest, whose end stands for the end of all.
+  template <class Inputs>
+  HOST_DEVICE void send_inputs(const Inputs& inputs, std::uint32_t position) {
+    for (std::uint32_t i = 0; i < system_.inputs.count; ++i) {
+      const source_id source = system_.neuron_count + i;
+      send(system_.sources[source], source, inputs.sent(i, position));
+    }
+    system_.input_position.write(next_, position + 1 < inputs.length ? position + 1 : system_.inputs.length);
+  }
+
+  HOST_DEVICE void observe() const {
+    const word step = system_.steps.read(next_) + 1;
+    system_.steps.write(next_, step);
+    for (std::uint32_t i = 0; i < system_.observer_count; ++i) {
+      const auto [watching, memory] = system_.observers[i];
+      const auto shown = static_cast<signed_count>(arriving_[memory.index]);
+      memory.write(next_, watching.after(memory.read(next_), step, (signals_ >> i & 1) != 0, shown));
+    }
+  }
 
   HOST_DEVICE void fire_by_mode(const word* state, std::uint64_t choice) {
     const packed_neurons neurons(system_, state);

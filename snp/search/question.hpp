@@ -5,17 +5,22 @@
 #include <string_view>
 #include <vector>
 
-#include "snp/model/network.hpp"
-#include "snp/search/packed.hpp"
+#include "snp/conditions/compiler.hpp"
+#include "snp/conditions/trains.hpp"
 
 namespace spikemine::snp {
 
-/// A neuron's count against another's, or against a constant.
-struct comparison {
-  neuron_id left = 0;
-  relation between = relation::equal;
-  std::optional<neuron_id> right;
-  std::int64_t constant = 0;
+/// Cases of one system that share a search. Each state has the number of its own.
+struct case_batch {
+  /// A row for each case: its variables, the numbers of its trains, and last the length of its input.
+  std::vector<std::int64_t> values;
+  std::uint32_t row_length = 1;
+  std::vector<computed_train> trains;
+  /// These start with a row of `counts` in each case.
+  std::vector<neuron_id> neurons;
+  std::vector<signed_count> counts;
+
+  std::uint32_t size() const { return values.size() / row_length; }
 };
 
 /// Times the first two spikes of an output, and a goal is a state that has seen both. In an asynchronous system it
@@ -29,18 +34,19 @@ struct number_question {
 
 /// What a search looks for. A goal meets every condition.
 struct question {
-  std::vector<comparison> comparisons;
-  /// Each has spiked, as an output would, in some step so far.
-  std::vector<neuron_id> fired;
+  formula goal;
+  history past;
   bool halting = false;
   /// The goal lies on a cycle.
   bool nonhalting = false;
   std::optional<number_question> number;
+  /// Null for the system as it is.
+  const case_batch* cases = nullptr;
 
-  bool empty() const { return comparisons.empty() && fired.empty() && !halting && !nonhalting && !number; }
+  bool empty() const { return goal.code.empty() && !halting && !nonhalting && !number; }
 };
 
-/// Reads conditions joined by "and". Throws `input_error` for anything else.
+/// Reads the text of --find. Throws `input_error` if it is no condition.
 question parse_question(std::string_view text, const network& system);
 
 }  // namespace spikemine::snp

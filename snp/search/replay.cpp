@@ -27,18 +27,23 @@ void take_step(walk& path, const computation& witness, std::size_t step) {
   check(path.current() == witness.states[step], fmt::format("step {} leads to another state than it says", step));
 }
 
-bool meets(const question& asked, const walk& path, const computation& witness) {
-  const auto count = [&](neuron_id neuron) { return count_in(path.current(), neuron); };
-  return (!asked.halting || path.halted()) && (!asked.nonhalting || witness.cycle_start) &&
-         std::ranges::all_of(asked.comparisons, [&](const comparison& each) {
-           return holds(count(each.left), each.between, each.right ? count(*each.right) : each.constant);
-         });
+bool meets(const question& asked, const walk& path, const computation& witness,
+           std::span<const std::uint64_t> memories) {
+  if (asked.nonhalting && !witness.cycle_start) return false;
+  const auto read = [&](instruction each) -> formula_value {
+    if (each.kind == opcode::count) return {count_in(path.current(), each.operand)};
+    if (each.kind == opcode::observed) return asked.past.observers[each.operand].value_of(memories[each.operand]);
+    if (each.kind == opcode::step) return {std::ssize(witness.rules)};
+    return {path.halted() ? 1 : 0};
+  };
+  return asked.goal.code.empty() || asked.goal.checked(asked.goal.view().evaluate(read)) != 0;
 }
 
 }  // namespace
 
 run_result replay_witness(const network& system, const computation& witness, std::string_view claim, const job& host) {
-  question asked = claim.empty() ? question{} : parse_question(claim, system);
+  const question asked = claim.empty() ? question{} : parse_question(claim, system);
+  std::vector<std::uint64_t> memories(asked.past.observers.size());
   walk path(system);
   check(witness.states.size() == witness.rules.size() + 1, "it must have one more state than steps");
   check(witness.states[0] == path.current(), "it starts from another state; give the same --set and --input");
@@ -50,14 +55,17 @@ run_result replay_witness(const network& system, const computation& witness, std
     for (std::size_t i = 0; i < system.outputs.size(); ++i) {
       result.outputs[i].push_back(path.output_of(system.outputs[i]));
     }
-    std::erase_if(asked.fired, [&](neuron_id neuron) { return path.spiked(neuron); });
+    for (std::size_t i = 0; i < memories.size(); ++i) {
+      const observer& each = asked.past.observers[i];
+      memories[i] = each.after(memories[i], step, path.spiked(each.neuron), path.output_of(each.neuron));
+    }
   }
   if (const auto start = witness.cycle_start) {
     check(*start < witness.rules.size() && witness.states[*start] == path.current(), "its cycle does not close");
     check(std::ranges::any_of(std::span(witness.rules).subspan(*start), [](const auto& used) { return !used.empty(); }),
           "no neuron fires in its cycle");
   }
-  check(asked.fired.empty() && meets(asked, path, witness), "its end does not meet " + in_quotes(claim));
+  check(meets(asked, path, witness, memories), "its end does not meet " + in_quotes(claim));
   result.halted = path.halted();
   result.spikes = path.current().spikes;
   result.anti_spikes = path.current().anti_spikes;

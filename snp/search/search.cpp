@@ -31,7 +31,7 @@ void search::run(const network& system, const question& asked, const search_boun
   for (int widenings = 0;;) {
     const state_layout layout(system, tables, asked, count_bits);
     try {
-      search attempt(layout, layout.pack(initial_state(system)).value(), asked.empty(), bounds, site);
+      search attempt(layout, layout.starts(), asked.empty(), bounds, site);
       return drive(attempt);
     } catch (const restart& cause) {
       // Counts that grow one after another must not each cost a search.
@@ -43,7 +43,7 @@ void search::run(const network& system, const question& asked, const search_boun
   }
 }
 
-search::search(const state_layout& layout, const packed_state& start, bool marks_rules, const search_bounds& bounds,
+search::search(const state_layout& layout, std::span<const word> starts, bool marks_rules, const search_bounds& bounds,
                const work_site& site)
     : layout_(layout),
       bounds_(bounds),
@@ -56,6 +56,7 @@ search::search(const state_layout& layout, const packed_state& start, bool marks
   view_.marks = marks_rules ? memory_.zeroed<std::uint32_t>(layout.mark_count()) : nullptr;
   view_.carries = memory_.zeroed<word>(layout.words());
   view_.totals = memory_.allocate<search_totals>(1);
+  totals_.states = level_starts_[1] = starts.size() / layout.words();
   device_.write(totals_, view_.totals);
 
   // A batch needs room for all its successors to be new. With its arrays, that takes an eighth of the budget at most.
@@ -68,7 +69,7 @@ search::search(const state_layout& layout, const packed_state& start, bool marks
 
   const std::uint64_t spare_bytes = batch_size_ + state_bytes + 8192;  // for what the loops take in passing
   store_.emplace(device_, *loops_, layout.words(), spare_bytes);
-  store_->start_with(start);
+  store_->start_with(starts);
   view_.store = store_->view();
 }
 

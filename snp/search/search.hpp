@@ -48,6 +48,8 @@ class search {
   const std::vector<std::uint64_t>& level_starts() const { return level_starts_; }
   std::uint64_t states() const { return level_starts_.back(); }
   std::uint64_t edges() const { return edges_; }
+  /// If each state past the first level has one edge into it, they form trees.
+  bool may_have_cycle() const { return edges_ + level_starts_[1] > states(); }
   /// In the levels that were surveyed.
   std::uint64_t halting() const { return totals_.halting; }
 
@@ -70,7 +72,7 @@ class search {
     std::uint64_t step = 0;
   };
 
-  search(const state_layout& layout, const packed_state& start, bool marks_rules, const search_bounds& bounds,
+  search(const state_layout& layout, std::span<const word> starts, bool marks_rules, const search_bounds& bounds,
          const work_site& site);
 
   void for_each_window(std::uint32_t level, const std::function<void(window)>& visit) const;

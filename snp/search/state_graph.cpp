@@ -1,6 +1,7 @@
 #include "snp/search/state_graph.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -73,6 +74,21 @@ std::vector<state_graph::edge> state_graph::find_edges(std::uint32_t number, std
   return edges;
 }
 
+std::vector<state_graph::labelled_edge> state_graph::labelled_edges_from(std::uint32_t number, const job& host) {
+  if (edges_[number].empty()) return {};
+  std::vector<word> scratch(2 * std::size_t{system_.words()});
+  std::map<std::pair<std::uint32_t, std::vector<signed_count>>, std::uint64_t> first_choices;
+  for (std::uint64_t choice = 0, successors = system_.survey(state(number)).successors; choice < successors; ++choice) {
+    if (choice % 1024 == 0) host.check_stop();
+    system_.make_successor(state(number), choice, scratch);
+    first_choices.try_emplace({slots_[slot_of(scratch.data())], system_.outputs_of(state(number), choice)}, choice);
+  }
+  std::vector<labelled_edge> edges;
+  edges.reserve(first_choices.size());
+  for (const auto& [end, choice] : first_choices) edges.push_back({end.first, end.second, choice});
+  return edges;
+}
+
 std::uint32_t state_graph::level(std::uint32_t number) const {
   return std::ranges::upper_bound(level_starts_, number) - level_starts_.begin() - 1;
 }
@@ -84,10 +100,12 @@ std::vector<std::uint32_t> state_graph::cycle_entries() const {
   enum class mark : std::uint8_t { unseen, on_path, entry_on_path, done };
   std::vector<mark> marks(size(), mark::unseen);
   std::vector<std::uint32_t> entries;
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> path{
-      {0, 0}};  // a state, and how many of its edges were followed
-  marks[0] = mark::on_path;
-  while (!path.empty()) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> path;  // a state, and how many of its edges were followed
+  for (std::uint32_t start = 0; start < level_starts_[1] || !path.empty();) {
+    if (path.empty()) {  // the cases of a search share no states
+      marks[start] = mark::on_path;
+      path.emplace_back(start++, 0);
+    }
     auto& [from, followed] = path.back();
     if (followed == edges_[from].size()) {
       if (std::exchange(marks[from], mark::done) == mark::entry_on_path) entries.push_back(from);

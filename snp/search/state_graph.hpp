@@ -21,6 +21,12 @@ class state_graph {
     auto operator<=>(const edge&) const = default;
   };
 
+  struct labelled_edge {
+    std::uint32_t to = 0;
+    std::vector<signed_count> outputs;
+    std::uint64_t choice = 0;
+  };
+
   /// Whether the job's memory holds the graph of a search.
   static bool fits(const search& explored, const job& host);
 
@@ -36,6 +42,11 @@ class state_graph {
 
   /// Ascending; none for a state that the search did not expand.
   std::span<const edge> edges_from(std::uint32_t number) const { return edges_[number]; }
+
+  /// The same, but steps in which the outputs show different things are different edges.
+  std::vector<labelled_edge> labelled_edges_from(std::uint32_t number, const job& host);
+
+  const host_system& system() const { return system_; }
 
   /// Ascending. Each lies on a cycle, and each cycle passes through one.
   std::vector<std::uint32_t> cycle_entries() const;

@@ -55,9 +55,14 @@ bool state_store::make_room(std::uint64_t stored, std::uint64_t more) {
 }
 
 void state_store::start_with(std::span<const word> first) {
-  if (!make_room(0, 1)) throw limit_error("the memory budget does not hold one state; raise --memory-limit");
-  device_.copy(first.data(), blocks_[0].get(), first.size_bytes());
-  loops_.index(view_, 1);
+  const std::uint64_t count = first.size() / view_.words;
+  if (!make_room(0, count)) throw limit_error("the memory budget does not hold one state; raise --memory-limit");
+  const std::size_t block_words = std::size_t{view_.words} << view_.block_shift;
+  for (std::size_t done = 0; done < first.size(); done += block_words) {
+    device_.copy(&first[done], blocks_[done / block_words].get(),
+                 std::min(block_words, first.size() - done) * sizeof(word));
+  }
+  loops_.index(view_, count);
 }
 
 std::vector<word> state_store::read(std::uint64_t first, std::uint64_t count) const {

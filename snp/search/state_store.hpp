@@ -22,7 +22,7 @@ class state_store {
   /// Makes room for `more` states beyond those `stored`; false if the budget does not allow it.
   bool make_room(std::uint64_t stored, std::uint64_t more);
 
-  /// Stores state 0.
+  /// Stores the first states, which lie end to end and are distinct.
   void start_with(std::span<const word> first);
 
   /// Brings states to the host, end to end.

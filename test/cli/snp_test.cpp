@@ -117,7 +117,7 @@ TEST_CASE("snp explore and snp numbers give their counts, graph and states", "[c
 
   const std::string files =
       with_pi1("spikemine snp explore pi1.pli --graph g.dot --states s.csv && cat g.dot s.csv").out;
-  CHECK_THAT(files, contains("s0 -> s2 [label=\" 1 3 4\"];"));
+  CHECK_THAT(files, contains("s0 -> s2 [label=\" 1 3 4 / 1\"];"));
   CHECK_THAT(files, contains("number,level,halting,state,1,2,3\n0,0,false,\"2,1,1\",2,1,1\n"));
 }
 
@@ -130,6 +130,42 @@ TEST_CASE("snp run --replay checks what snp explore --find saved", "[cli]") {
                                  "spikemine snp run pi1.pli --replay w.json");
   CHECK(other.status == 2);
   CHECK_THAT(other.err, contains("in step 1, rule 5 cannot be used"));
+}
+
+TEST_CASE("snp check has a status for each answer, and a witness that replays", "[cli]") {
+  const std::string check =
+      "spikemine snp generate adder -q -o a.json; spikemine snp check a.json --for a=0..2^3-1 --for b=0..7 "
+      "--input 'x=binary(a)' --input 'y=binary(b)' ";
+  const outcome held = with_pi1(check + "--expect 'binary(out) == 2*(a+b)' -q");
+  CHECK((held.status == 0 && held.out.empty() && held.err == "Holds in all 64 cases\n"));
+  CHECK(with_pi1(check + "--expect 'add == 0' --max-depth 3").status == 5);
+  const outcome failed = with_pi1(check + "--always 'add < 3' --format json");
+  CHECK(failed.status == 4);
+  CHECK(json::parse(failed.out)["counterexample"]["values"] == json{{"a", 3}, {"b", 3}});
+  CHECK_THAT(failed.err, contains("Fails for a=3, b=3: \"add < 3\" is false after 2 steps"));
+  CHECK_THAT(
+      with_pi1(check + "--expect 'unary(out) <= a' -o w.json; spikemine snp run a.json --replay w.json").err,
+      contains("The witness holds: a computation of 2 steps that meets \"halting and not (unary(out) <= (0))\""));
+}
+
+TEST_CASE("snp language, snp accepts and a number's witness", "[cli]") {
+  const std::string two =
+      R"(echo "@mu = x; @ms(x) = a*2; @mout = x; [a --> a]'x \"a+\"; [a --> #]'x \"a+\";" > t.pli; )";
+  CHECK(json_of(two + "spikemine snp language t.pli --up-to-length 5")["words"] == json{"00", "01", "10", "11"});
+  CHECK(json_of(two + "spikemine snp language t.pli --word 10 --word 101")["words"] == json{"10"});
+  CHECK(with_pi1(two + "spikemine snp explore t.pli --graph g.dot >/dev/null; grep -c -e '->' g.dot").out == "4\n");
+  // The first spike starts a clock with a period of 2, which only a spike in step with it stops.
+  const std::string even =
+      R"(echo "@mu = p, q; @marcs = (p,q), (q,p); [a --> a]'p; [a --> a]'q; [a*2 --> #]'p;" > e.pli; )";
+  CHECK(json_of(even + "spikemine snp accepts e.pli --input p --up-to 7")["accepted"] == json{2, 4, 6});
+  CHECK(json_of(even +
+                "printf '11\\r\\n\\r\\n101\\r\\n' > w; spikemine snp accepts e.pli --input p --words w")["accepted"] ==
+        json{"101"});
+  CHECK_THAT(
+      with_pi1(
+          "spikemine snp numbers pi1.pli --up-to 9 --witness 4 -o w.json && spikemine snp run pi1.pli --replay w.json")
+          .err,
+      contains("5 steps that meets \"interval(3) == 4\""));
 }
 
 TEST_CASE("a search that runs out of memory writes its levels and exits with 3", "[cli]") {
@@ -185,8 +221,14 @@ TEST_CASE("snp commands name what is wrong with their arguments", "[cli]") {
       {"run pi1.pli --spikes pi1.pli", "will not be overwritten"},
       {"numbers pi1.pli --up-to 3 --output-neuron 1 --output-neuron 2", "has 2 outputs"},
       {"explore pi1.pli --find stops", "is not a condition"},
-      {"explore pi1.pli --find 'halting or 1 != 42'", R"(only "and" can join conditions, not "or")"},
-      {"explore pi1.pli --find 'fires(1) && fires(2)'", R"(only "and" can join conditions, not "&&")"},
+      {"explore pi1.pli --find 'fires(1) && fires(2)'", "but found \"&&\"\n  fires(1) && fires(2)\n           ^\n"},
+      {"check pi1.pli", "nothing to check"},
+      {"check pi1.pli --for n=0..10^30 --expect halting", "overflows"},
+      {"check pi1.pli --for n=0..10^15 --for m=0..10^15 --expect halting", "more cases than the limit"},
+      {"check pi1.pli --for n=0..3 --set 1=2-n --always 'n < 9'", "with n=3: the count of \"1\" is -1"},
+      {"check pi1.pli --input 1=ternary --always halting", "is not a train"},
+      {"language pi1.pli", "give either"},
+      {"accepts pi1.pli --input 1", "give either"},
       {"run pi1.pli --mode bounded", "give --bound"},
       {"run pi1.pli --bound 3", "only the bounded mode"},
       {"run pi1.pli --mode locally-synchronous", "with --local-set"},

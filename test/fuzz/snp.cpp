@@ -1,16 +1,20 @@
 // Any text is either refused with a message or read as a model; a model that is written reads back; and a small one
 // runs and is searched.
+// A text that starts with "?" is a condition, which is refused or has a witness that replays.
 
 #include <cstdint>
 #include <stdexcept>
 
 #include <spikemine/error.hpp>
 
+#include "snp/check/check.hpp"
 #include "snp/engine/rule_tables.hpp"
+#include "snp/families/families.hpp"
 #include "snp/formats/read.hpp"
 #include "snp/formats/write.hpp"
 #include "snp/run/run.hpp"
 #include "snp/search/explore.hpp"
+#include "snp/search/replay.hpp"
 
 namespace {
 
@@ -36,7 +40,26 @@ void simulate(const snp::network& system, job& host) {
   explore_states(system, {.bounds = {3, 50}}, site);
 }
 
+void ask(const std::string& condition, job& host) {
+  static const snp::model system(snp::build_family("pi1", {}, 1U << 20));
+  const std::unique_ptr<snp::engine> cpu = snp::make_cpu_engine(host);
+  const snp::work_site site{*cpu, host, [](double) {}};
+  const auto replay = [&](const snp::model& of, const snp::computation& witness, const std::string& claim) {
+    try {
+      replay_witness(of.definition(), witness, claim, host);
+    } catch (const error& cause) {
+      throw std::logic_error(cause.what());
+    }
+  };
+  const snp::check_result checked = check_claim(
+      system, {.variables = {{"n", 0, 2}}, .spikes = {{"1", "n"}}, .always = condition, .bounds = {5, 100}}, site);
+  if (checked.failure) replay(checked.failure->system, checked.failure->witness, checked.failure->find);
+  const snp::explore_result found = explore_states(system.definition(), {{5, 100}, condition}, site);
+  if (found.answer == snp::verdict::found) replay(system, found.witness, condition);
+}
+
 void read_and_write(std::string_view text, job& host) {
+  if (text.starts_with('?')) return ask(std::string(text.substr(1)), host);
   const bool is_matrix = text.find('\f') != std::string_view::npos;
   const snp::network system = snp::read_network(
       is_matrix ? "model.M" : "model", {}, [&](const std::string& path) { return part_for(text, path); }, host);

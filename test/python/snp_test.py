@@ -91,6 +91,34 @@ def test_find_answers_with_a_witness(target, answer):
     assert result.witness is None if answer == "none" else list(result.witness["step"]) == [0, 1, 2, 3, 4]
 
 
+def test_check_gives_the_least_counterexample():
+    adder = snp.generate("adder")
+    claim = {"ranges": {"a": range(8), "b": range(8)}, "inputs": {"x": "binary(a)", "y": "binary(b)"}}
+    assert snp.check(adder, **claim, expect="binary(out) == 2*(a+b)")
+    result = snp.check(adder, **claim, always="add < 3")
+    assert (bool(result), result.answer, result.cases) == (False, "fails", 64)
+    assert (result.counterexample.values, result.counterexample.broken) == ({"a": 3, "b": 3}, "always")
+    assert result.counterexample.witness["counts"].iloc[-1] == {"add": 3}
+    assert snp.run(result.counterexample.model).outputs == {"out": [0, 0, 1, 1]}
+    assert snp.check(adder, **claim, expect="add == 0", max_depth=2).first_unknown == {"a": 0, "b": 2}
+    with pytest.raises(spikemine.InputError, match="steps of 1"):
+        snp.check(adder, ranges={"a": range(0, 8, 2)}, expect="halting")
+
+
+def test_the_other_functions_are_the_command_lines(cli, pi1):
+    expected = cli.json("snp", "language", pi1, "--up-to-length", 7)
+    check_fields(snp.language(pi1, up_to_length=7), expected, "words", "complete")
+    assert snp.language(pi1, words=["1", expected["words"][0]]).words == expected["words"][:1]
+    expected = cli.json("snp", "accepts", pi1, "--input", 2, "--up-to", 4)
+    check_fields(snp.accepts(pi1, input=2, up_to=4), expected, "accepted", "unknown")
+    assert snp.accepts(pi1, input=2, words=["00"]).accepted == ["00"]
+    assert snp.matrix(pi1).to_numpy().tolist() == cli.json("snp", "matrix", pi1)["M"]
+    assert snp.convert(pi1, "plingua") == pi1.read_text()
+    rows = cli.json("snp", "run", pi1, "--runs", 50)["distribution"]
+    assert snp.run_many(pi1, 50).numbers == {row["number"]: row["runs"] for row in rows}
+    assert len(snp.numbers(pi1, up_to=5, witness=4).witness) == 6
+
+
 def test_running_out_of_memory_warns_and_keeps_the_finished_levels():
     with pytest.warns(spikemine.SpikemineWarning, match="ran out of memory"):
         result = snp.explore(snp.generate("ring", size=40), memory_limit=4 << 20)

@@ -46,6 +46,15 @@ explore_result explore(const model& system, const explore_options& options = {},
 /// asynchronous system of any kind, the numbers of spikes that the output has shown at halting.
 numbers_result numbers(const model& system, const numbers_options& options, const execution& where = {});
 
+/// Tests a claim in every case and every computation. A fault in a formula, such as an overflow, is an `input_error`.
+check_result check(const model& system, const check_options& options, const execution& where = {});
+
+/// The trains of the system's one output, over all computations that halt.
+language_result language(const model& system, const language_options& options, const execution& where = {});
+
+/// The inputs with which the system can halt.
+accepts_result accepts(const model& system, const accepts_options& options, const execution& where = {});
+
 /// Checks a witness step by step, on the CPU and without the search's code. Throws `input_error` unless it is a
 /// computation of the system that meets the conditions of `find`, which may be empty.
 run_result replay(const model& system, const computation& witness, std::string_view find = {},

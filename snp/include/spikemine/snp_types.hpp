@@ -92,7 +92,7 @@ enum class verdict { found, none, unknown };
 
 struct explore_options {
   search_bounds bounds;
-  /// Conditions joined by "and": halting, nonhalting, fires(NEURON), and comparisons such as "r != 42".
+  /// A condition of docs/snp-check.md, such as "halting and r != 42"; or "nonhalting".
   std::optional<std::string> find;
   /// Asks for the reachable states that lead to this one in a step.
   std::optional<state> predecessors_of;
@@ -100,6 +100,10 @@ struct explore_options {
   /// with one choice of rules that makes it.
   std::function<void(const state&, std::uint32_t level, bool halting)> on_state;
   std::function<void(std::uint64_t from, std::uint64_t to, std::span<const rule_number> rules)> on_edge;
+  /// Like `on_edge`, with what each output shows in the step. Steps that differ in that are different edges.
+  std::function<void(std::uint64_t from, std::uint64_t to, std::span<const rule_number> rules,
+                     std::span<const std::int32_t> outputs)>
+      on_labelled_edge;
 };
 
 struct predecessor {
@@ -135,6 +139,10 @@ struct numbers_options {
   /// Counts only computations whose output never spikes a third time. Not for an asynchronous system.
   bool exactly_two = false;
   search_bounds bounds;
+  /// Hears of each number as soon as it is found. If the search moves to a GPU, it hears of them again.
+  std::function<void(std::uint32_t)> on_number;
+  /// Asks for a shortest computation that generates this number.
+  std::optional<std::uint32_t> witness_for;
 };
 
 struct numbers_result {
@@ -143,6 +151,90 @@ struct numbers_result {
   /// `complete` if no other number up to the bound is generated.
   search_end end = search_end::complete;
   std::uint64_t states = 0;
+  run_report run;
+  /// Empty unless it was asked for, and its number was found.
+  computation witness;
+};
+
+/// A claim about a system, for every value of some variables. docs/snp-check.md has the language of its texts.
+struct check_options {
+  struct variable {
+    std::string name;
+    std::int64_t first = 0;
+    std::int64_t last = 0;
+  };
+
+  std::vector<variable> variables;
+  /// Starting counts by neuron, such as "2*n".
+  std::map<std::string, std::string> spikes;
+  /// Trains by input or neuron, such as "binary(a)" or "0110".
+  std::map<std::string, std::string> inputs;
+  /// Every computation halts, and in a state that meets this.
+  std::optional<std::string> expect;
+  /// Every state meets this.
+  std::optional<std::string> always;
+  /// Some state meets this.
+  std::optional<std::string> possible;
+  /// For each case.
+  search_bounds bounds{.max_states = 10'000'000};
+};
+
+enum class check_answer { holds, fails, unknown };
+
+struct counterexample {
+  /// What fails. `halting` is the part of `expect` that every computation halts.
+  enum class part { halting, expect, always, possible };
+
+  part broken = part::expect;
+  /// The system in that case.
+  model system;
+  /// A shortest computation that shows it, and what `replay` is to find in that; both empty for `possible`.
+  computation witness;
+  std::string find;
+};
+
+struct check_result {
+  check_answer answer = check_answer::holds;
+  std::uint64_t cases = 0;
+  /// How many cases met a bound; with a counterexample, of those before it.
+  std::uint64_t unknown_cases = 0;
+  /// The variables in the least case that fails or, if none does, that met a bound. The first counts most.
+  std::vector<std::int64_t> values;
+  std::optional<counterexample> failure;
+  run_report run;
+};
+
+struct language_options {
+  std::uint32_t up_to_length = 0;
+  /// If there are any, only these are looked for, whatever their length. A word is written like an input train.
+  std::vector<std::string> words;
+  std::optional<std::uint64_t> max_states;
+};
+
+struct language_result {
+  /// Shortest first. Each has a digit for each step, or counts between commas if one needs more.
+  std::vector<std::string> words;
+  /// `complete` if no other of the words that were asked about is generated.
+  search_end end = search_end::complete;
+  run_report run;
+};
+
+struct accepts_options {
+  /// An input, or a neuron.
+  std::string input;
+  /// Tries two spikes 1 to so many steps apart; or else these trains.
+  std::uint32_t up_to = 0;
+  std::vector<std::vector<spike_count>> trains;
+  /// For each.
+  search_bounds bounds{.max_states = 10'000'000};
+};
+
+/// Both ascending: the distances, or the indices of the trains.
+struct accepts_result {
+  /// Some computation halts.
+  std::vector<std::uint32_t> accepted;
+  /// None halts within the bounds.
+  std::vector<std::uint32_t> unknown;
   run_report run;
 };
 

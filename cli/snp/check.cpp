@@ -1,0 +1,291 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include <spikemine/error.hpp>
+
+#include "api/snp_jobs.hpp"
+#include "cli/console.hpp"
+#include "cli/exit_status.hpp"
+#include "cli/snp/model_input.hpp"
+#include "cli/snp/row_output.hpp"
+#include "cli/snp/steps_output.hpp"
+#include "core/text.hpp"
+#include "snp/conditions/compiler.hpp"
+#include "snp/formats/reading.hpp"
+#include "snp/formats/witness.hpp"
+#include "snp/search/language.hpp"
+
+namespace spikemine::cli {
+namespace {
+
+using snp::check_answer;
+
+constexpr int fails_status = 4;
+constexpr int unknown_status = 5;
+
+option_list case_bound_options() {
+  const snp::search_bounds bounds = snp::check_options{}.bounds;
+  return {{"max-depth", "D", "follow no computation for more steps", std::to_string(bounds.max_depth)},
+          {"max-states", "N", "give up on a case with more states", std::to_string(*bounds.max_states)}};
+}
+
+snp::search_bounds read_case_bounds(const arguments& args) {
+  return {static_cast<std::uint32_t>(*args.integer("max-depth", 0, UINT32_MAX - 2)), args.integer("max-states", 1)};
+}
+
+/// The model's options, with others in place of those of the same names.
+option_list model_options_with(const option_list& own) {
+  option_list options = model_options();
+  for (const option& each : own) *std::ranges::find(options, each.name, &option::name) = each;
+  return options;
+}
+
+/// Conditions that are given one after another must all hold.
+std::optional<std::string> read_condition(const arguments& args, const std::string& option) {
+  const std::vector<std::string> parts = args.all(option);
+  if (parts.size() <= 1) return args.text(option);
+  std::string all;
+  for (const std::string& part : parts) all += fmt::format("{}({})", all.empty() ? "" : " and ", part);
+  return all;
+}
+
+snp::check_options read_claim(const arguments& args) {
+  snp::check_options options{.expect = read_condition(args, "expect"),
+                             .always = read_condition(args, "always"),
+                             .possible = read_condition(args, "possible"),
+                             .bounds = read_case_bounds(args)};
+  for_each_setting(args, "for", [&](std::string_view name, std::string_view range) {
+    const std::size_t dots = range.find("..");
+    const auto end = [](std::string_view text) { return snp::compile_number(text).value_for({}); };
+    options.variables.push_back({std::string(trim(name)), end(range.substr(0, dots)),
+                                 end(dots == std::string_view::npos ? range : range.substr(dots + 2))});
+  });
+  for_each_setting(args, "set",
+                   [&](std::string_view name, std::string_view text) { options.spikes[std::string(name)] = text; });
+  for_each_setting(args, "input",
+                   [&](std::string_view name, std::string_view text) { options.inputs[std::string(name)] = text; });
+  return options;
+}
+
+void write_values(json_writer& json, const snp::check_options& options, const snp::check_result& result) {
+  json.key("values").begin_object();
+  for (std::size_t i = 0; i < result.values.size(); ++i) json.member(options.variables[i].name, result.values[i]);
+  json.end();
+}
+
+/// With its case, so that --replay needs no --set or --input.
+void write_case_witness(json_writer& json, const arguments& args, const snp::check_options& options,
+                        const snp::counterexample& failure) {
+  const snp::network& system = failure.system.definition();
+  json.begin_object().member("version", snp::case_witness_format_version).key("set").begin_object();
+  for (const auto& [name, text] : options.spikes)
+    json.member(name, snp::signed_at(system.initial, system.initial_anti, snp::find_neuron(system, name)));
+  json.end().key("input").begin_object();
+  for (const auto& [name, text] : options.inputs) {
+    const std::vector<snp::spike_count>& counts = std::ranges::find(system.inputs, name, &snp::input::name)->train;
+    json.member(name, snp::word_text(std::vector<snp::signed_count>(counts.begin(), counts.end())));
+  }
+  steps_writer(args, failure.system, steps_style::witness).write_witness(json.end(), failure.witness, failure.find);
+  json.end();
+}
+
+void write_check(json_writer& json, const arguments& args, const snp::check_options& options,
+                 const snp::check_result& result) {
+  json.member("answer", std::array{"holds", "fails", "unknown"}[static_cast<int>(result.answer)]);
+  json.member("cases", result.cases).member("unknown_cases", result.unknown_cases);
+  if (result.answer == check_answer::unknown) {
+    write_values(json.key("first_unknown").begin_object(), options, result);
+    json.end();
+  }
+  if (!result.failure) {
+    json.member("counterexample", std::monostate{});
+    return;
+  }
+  write_values(json.key("counterexample").begin_object(), options, result);
+  json.member("broken",
+              std::array{"halting", "expect", "always", "possible"}[static_cast<int>(result.failure->broken)]);
+  if (result.failure->find.empty()) {
+    json.member("witness", std::monostate{});
+  } else {
+    write_case_witness(json.key("witness"), args, options, *result.failure);
+  }
+  json.end();
+}
+
+std::string failure_text(const snp::check_options& options, const snp::counterexample& failure) {
+  using part = snp::counterexample::part;
+  const std::string steps = counted(failure.witness.rules.size(), "step");
+  if (failure.broken == part::halting) {
+    return fmt::format("a computation never halts: after {} it is back in the state of step {}", steps,
+                       failure.witness.cycle_start.value_or(0));
+  }
+  if (failure.broken == part::possible) return "no computation meets " + in_quotes(options.possible.value_or(""));
+  if (failure.broken == part::always)
+    return fmt::format("{} is false after {}", in_quotes(options.always.value_or("")), steps);
+  return fmt::format("a computation halts after {}, and {} is false", steps, in_quotes(options.expect.value_or("")));
+}
+
+std::string verdict_text(const snp::check_options& options, const snp::check_result& result) {
+  std::string values;
+  for (std::size_t i = 0; i < result.values.size(); ++i)
+    values += fmt::format("{}{}={}", i == 0 ? " for " : ", ", options.variables[i].name, result.values[i]);
+  if (result.failure) {
+    return fmt::format("Fails{}: {}{}", values, failure_text(options, *result.failure),
+                       result.unknown_cases == 0
+                           ? ""
+                           : fmt::format("\nBefore it, {} met a bound", counted(result.unknown_cases, "case")));
+  }
+  if (result.answer == check_answer::holds)
+    return result.cases == 1 ? "Holds" : fmt::format("Holds in all {} cases", with_commas(result.cases));
+  return fmt::format("Unknown: nothing fails, but {} met --max-depth, --max-states or the memory budget{}{}",
+                     counted(result.unknown_cases, "case"), values.empty() ? "" : ", first", values);
+}
+
+void run_check(invocation& call) {
+  const snp::check_options options = read_claim(call.args());
+  const snp::model system = read_model(call, settings::left_to_command);
+  const steps_writer checks_watched_names(call.args(), system, steps_style::witness);
+  const snp::check_result result = snp::check(system, options, call.where());
+  call.computed(result.run);
+  if (call.format() == result_format::json) {
+    call.write_json([&](json_writer& json) { write_check(json, call.args(), options, result); });
+  } else if (result.failure && !result.failure->find.empty()) {
+    steps_writer(call.args(), result.failure->system, steps_style::counterexample)
+        .write_table(call, result.failure->witness);
+  }
+  call.note(fmt::format("{} {}", counted(result.cases, "case"), call.time_and_device()));
+  call.out().flush();
+  tell(verdict_text(options, result));
+  if (result.answer == check_answer::holds) return;
+  call.finish();
+  throw exit_status{result.answer == check_answer::fails ? fails_status : unknown_status};
+}
+
+/// The lines of --words, without blank ones.
+std::vector<std::string> read_words(invocation& call) {
+  const std::optional<std::string> path = call.args().text("words");
+  if (!path) return {};
+  call.protect(*path);
+  const std::string text = snp::load_text(*path, job(call.where()));
+  std::vector<std::string> words;
+  for (const std::string_view line : snp::split(text, "\n")) {
+    if (!trim(line).empty()) words.emplace_back(trim(line));
+  }
+  if (words.empty())
+    throw input_error(fmt::format("{} has no words; write one on each line, such as 0110", printable(*path)));
+  return words;
+}
+
+void run_language(invocation& call) {
+  const arguments& args = call.args();
+  snp::language_options options{static_cast<std::uint32_t>(args.integer("up-to-length", 0, UINT32_MAX).value_or(0)),
+                                read_words(call), args.integer("max-states", 1)};
+  for (const std::string& word : args.all("word")) options.words.push_back(word);
+  if (options.words.empty() != args.given("up-to-length"))
+    throw input_error("give either --up-to-length, or some words with --word or --words");
+  const snp::language_result result = snp::language(read_model(call), options, call.where());
+  call.computed(result.run);
+  const bool complete = result.end == snp::search_end::complete;
+  if (call.format() == result_format::json) {
+    call.write_json([&](json_writer& json) { json.member("words", result.words).member("complete", complete); });
+  } else {
+    write_rows(call, {"word"}, result.words.size(), [&](std::size_t i) { return row{result.words[i]}; });
+  }
+  call.note(fmt::format(
+      "It generates {}{}, found {}", counted(result.words.size(), "word"),
+      options.words.empty() ? fmt::format(" of up to {}", counted(options.up_to_length, "step")) : " of those given",
+      call.time_and_device()));
+  call.out().flush();
+  if (!complete) tell("The search met --max-states or the memory budget, so there may be others");
+}
+
+void run_accepts(invocation& call) {
+  const arguments& args = call.args();
+  args.require("input", "the input or the neuron that gets the spikes");
+  if (args.given("up-to") == args.given("words")) throw input_error("give either --up-to or --words");
+  snp::accepts_options options{*args.text("input"),
+                               static_cast<std::uint32_t>(args.integer("up-to", 1, UINT32_MAX).value_or(0)),
+                               {},
+                               read_case_bounds(args)};
+  const std::vector<std::string> words = read_words(call);
+  snp::in_file(args.text("words").value_or(""), [&] {
+    for (const std::string& word : words) options.trains.push_back(snp::parse_train(word));
+  });
+  const snp::accepts_result result = snp::accepts(read_model(call, settings::all_but_input), options, call.where());
+  call.computed(result.run);
+  if (call.format() == result_format::json) {
+    call.write_json([&](json_writer& json) {
+      for (const auto& [key, found] : {std::pair{"accepted", &result.accepted}, {"unknown", &result.unknown}}) {
+        json.key(key).begin_list();
+        for (const std::uint32_t each : *found) words.empty() ? json.value(each) : json.value(words[each]);
+        json.end();
+      }
+    });
+  } else {
+    write_rows(call, {words.empty() ? "number" : "word", "answer"}, result.accepted.size() + result.unknown.size(),
+               [&](std::size_t i) {
+                 const bool accepted = i < result.accepted.size();
+                 const std::uint64_t each = accepted ? result.accepted[i] : result.unknown[i - result.accepted.size()];
+                 return row{words.empty() ? table::cell(each) : table::cell(words[each]),
+                            accepted ? "accepted" : "unknown"};
+               });
+  }
+  call.note(fmt::format("It accepts {} of {}, and {} met a bound, {}", with_commas(result.accepted.size()),
+                        counted(options.up_to + words.size(), words.empty() ? "number" : "word"),
+                        with_commas(result.unknown.size()), call.time_and_device()));
+}
+
+}  // namespace
+
+command snp_check_command() {
+  return {
+      .name = "snp check",
+      .summary = "Test a claim about an SN P system, for every input and every computation",
+      .operands = {"MODEL"},
+      .options = {{{"for", "NAME=A..B", "try every value of a variable, and with several every combination", "", true},
+                   {"expect", "CONDITION", "every computation halts, and in a state that meets this", "", true},
+                   {"always", "CONDITION", "every state meets this", "", true},
+                   {"possible", "CONDITION", "some computation reaches a state that meets this"},
+                   watch_option()},
+                  case_bound_options(),
+                  model_options_with(
+                      {{"set", "NEURON=FORMULA", "start a neuron with so many spikes, such as 2*n", "", true},
+                       {"input", "NAME=TRAIN", "a train: binary(n), unary(n), interval(n), or as 0110", "", true}}),
+                  result_options(),
+                  execution_options()},
+      .example = "spikemine snp check add.pli --for n=0..100 --set 'r=2*n' --expect 'r == 2*n + 2'",
+      .run = run_check};
+}
+
+command snp_language_command() {
+  return {.name = "snp language",
+          .summary = "List the output trains of an SN P system's halting computations, or test some",
+          .operands = {"MODEL"},
+          .options = {{{"up-to-length", "K", "list the words of up to so many steps"},
+                       {"word", "0110", "list this word if it is generated", "", true},
+                       {"words", "FILE", "the same for each line of a file"},
+                       {"max-states", "N", "keep only the levels that hold this many states together"}},
+                      model_options(),
+                      result_options(),
+                      execution_options()},
+          .example = "spikemine snp language pi1.pli --up-to-length 8",
+          .run = run_language};
+}
+
+command snp_accepts_command() {
+  return {.name = "snp accepts",
+          .summary = "Find the numbers or the words with which an SN P system can halt",
+          .operands = {"MODEL"},
+          .options = {{{"up-to", "N", "try two spikes 1 to N steps apart"},
+                       {"words", "FILE", "try each line of a file as a train"}},
+                      case_bound_options(),
+                      model_options_with({{"input", "NAME", "the input or the neuron that gets the spikes"}}),
+                      result_options(),
+                      execution_options()},
+          .example = "spikemine snp accepts even.pli --input in --up-to 100",
+          .run = run_accepts};
+}
+
+}  // namespace spikemine::cli
