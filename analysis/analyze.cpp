@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "analysis/input_warnings.hpp"
 #include "analysis/options.hpp"
 #include "analysis/prepare.hpp"
 #include "analysis/tables.hpp"
+#include "analysis/wiring.hpp"
 #include "core/arithmetic.hpp"
 #include "core/text.hpp"
 
@@ -58,7 +60,9 @@ class recording_analysis {
     };
     warn(warnings_about(spikes, *prepared.observed, options_));
     warn(warnings_of_noise(prepared.wells));
-    device_.expect(device_seconds(prepared.wells));
+    warn(warnings_of_method(prepared.wells, options_));
+    const double seconds = device_seconds(prepared.wells);
+    if (device_.expect(seconds) && seconds > 60) warn_of_time(seconds, prepared.wells);
     for (well& culture : prepared.wells) result.wells.push_back(analyze_well(std::move(culture)));
     warn(warnings_.messages());
     return result;
@@ -73,6 +77,17 @@ class recording_analysis {
       for (const well& culture : wells) seconds += each.device_seconds(culture, options_);
     }
     return seconds / host_.threads().size();
+  }
+
+  /// It is not kept with the results, which are the same on every machine.
+  void warn_of_time(double seconds, std::span<const well> wells) const {
+    const auto is_modelled = [&](const well& culture) { return link_rule_for(culture, options_) == link_rule::model; };
+    const char* quicker = !searches_delays(options_)                ? "fewer --sttc-shifts are"
+                          : std::ranges::any_of(wells, is_modelled) ? "--link-method window is"
+                                                                    : "--only measures,order is";
+    host_.warn(fmt::format("this will take about {} on {}; {} quicker, and so is a GPU",
+                           counted(std::lround(seconds / 60), "minute"), counted(host_.threads().size(), "thread"),
+                           quicker));
   }
 
   void progress(const well& culture, std::string_view doing) const {
@@ -104,12 +119,12 @@ class recording_analysis {
   }
 
   control_yield run_control(const well& control) const {
-    step_context context(control, options_, device_, host_);
+    step_context context(control, options_, device_, host_, true);
     well_findings found;
     for (const step& each : steps_) {
       if (each.has_controls) each.run(context, found);
     }
-    return {found.sequences.size(), found.links.size()};
+    return {count_trusted(found.sequences), count_trusted(found.links)};
   }
 
   const analysis_options& options_;

@@ -79,6 +79,7 @@ declared_table sequences_table();
 declared_table links_table();
 declared_table artefacts_table();
 declared_table controls_table();
+declared_table wiring_table();
 
 // In well_tables.cpp.
 declared_table wells_table();

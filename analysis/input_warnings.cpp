@@ -6,6 +6,7 @@
 
 #include "analysis/grid.hpp"
 #include "analysis/step.hpp"
+#include "analysis/wiring.hpp"
 #include "core/intervals.hpp"
 #include "core/recording_part.hpp"
 #include "core/text.hpp"
@@ -13,8 +14,6 @@
 
 namespace spikemine::analysis {
 namespace {
-
-bool searches_delays(const analysis_options& options) { return runs(options, "links") || runs(options, "sequences"); }
 
 std::optional<std::string> warning_of_noise_units(const recording& spikes) {
   const auto is_noise = [](const channel& each) { return lower_case(each.quality) == "noise"; };

@@ -12,6 +12,7 @@
 #include "analysis/option_kinds.hpp"
 #include "analysis/step.hpp"
 #include "analysis/synchrony/sttc.hpp"
+#include "analysis/wiring.hpp"
 #include "core/number_text.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
@@ -103,6 +104,17 @@ analysis_option max_interval_option() {
           }};
 }
 
+analysis_option min_effect_option() {
+  analysis_option option = real_option("min-effect", "RATIO", &analysis_options::min_effect, 1, 1e6,
+                                       "report only what is this many times as frequent as expected, or as rare; "
+                                       "0 is any effect for the model's links, and 1.4 otherwise");
+  option.bounds += ", or 0";
+  option.is_within_bounds = [is_ratio = option.is_within_bounds](const analysis_options& options) {
+    return options.min_effect == 0 || is_ratio(options);
+  };
+  return option;
+}
+
 void check_burst_rule(const analysis_options& options) {
   if (options.max_interval && options.burst_method == burst_rule::max_gap)
     throw input_error("--max-interval does not go with --burst-method max-gap; leave one out");
@@ -119,6 +131,10 @@ void check_combination(const analysis_options& options) {
                                   format_time(options.max_delay, millisecond),
                                   format_time(options.min_delay, millisecond)));
   }
+  if (options.link_method == link_rule::model && !suits_model(options))
+    throw input_error(
+        "--link-method model has only delays from 1 to 50 ms; keep --min-delay and --max-delay within those, or use "
+        "--link-method window");
   check_burst_rule(options);
   if (options.sttc_alpha * static_cast<double>(options.sttc_shifts.value_or(most_sttc_shifts) + 1) < 1) {
     throw input_error(fmt::format("no pair can pass --sttc-alpha {} with {} shifts; raise it, or --sttc-shifts",
@@ -176,14 +192,16 @@ std::span<const analysis_option> declared_options() {
       probability_option("sttc-alpha", &of::sttc_alpha, "the chance that an independent pair becomes an edge"),
       flag_option("all-pairs", &of::all_pairs, "write pairs.csv for wells of more than 256 channels too"),
       duration_option("order-min-sd", &of::order_min_sd, 0, hour, "an order needs latencies with at least this SD"),
+      choice_option("link-method", &of::link_method, link_rule_names,
+                    "how links are found; without it, model for up to 1,024 channels and window above"),
       duration_option("min-delay", &of::min_delay, shortest_delay, longest_delay,
                       "the shortest delay between two channels"),
       duration_option("max-delay", &of::max_delay, shortest_delay, longest_delay,
                       "the longest delay between two channels"),
       probability_option("alpha", &of::alpha, "the chance of any false finding in a well"),
-      real_option("min-effect", "RATIO", &of::min_effect, 1, 1e6,
-                  "report only what is this many times as frequent as expected, or as rare"),
-      whole_option("beam", &of::beam, 1, 1 << 20, "how many sequences of each size are extended"),
+      min_effect_option(),
+      whole_option("beam", &of::beam, 1, 1 << 20,
+                   "how many sequences of each size are extended, for each 1,024 channels"),
       whole_option("controls", &of::controls, 0, 10'000, "repeat the search this often with each channel shifted"),
       whole_option("match-spikes", &of::match_spikes, 1, unbounded,
                    "thin each well to this many spikes, so that its links and sequences can be compared"),

@@ -1,52 +1,22 @@
 #include "analysis/step.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
 #include "analysis/measures/measure.hpp"
+#include "analysis/model/links.hpp"
+#include "analysis/wiring.hpp"
 
 namespace spikemine::analysis {
 namespace {
 
-double correlogram_seconds(const well& culture, const analysis_options& options) {
-  // For each pair of spikes within reach of one another, over all the passes of a search.
-  constexpr double seconds_per_pair = 8e-9;
-  const event_stream& stream = culture.spikes->stream();
-  if (stream.size() == 0) return 0;
-  const gap_window reach = bins_for(options, culture.grid).reach();
-  const double pairs = stream.size() * stream.mean_window_spikes(std::array{gap_window{0, reach.high - reach.low}});
-  return pairs * seconds_per_pair * (1.0 + options.controls);
-}
-
-void run_links(step_context& context, well_findings& found) {
-  const correlograms* lags = context.lags();
-  if (lags == nullptr) return;
-  found.links = find_links(*lags);
-  found.artefacts = lags->artefacts();
-}
-
-void run_sequences(step_context& context, well_findings& found) {
-  const correlograms* lags = context.lags();
-  if (lags == nullptr) return;
-  sequence_search search = find_sequences(*lags);
-  found.sequences = std::move(search.sequences);
-  found.artefacts = lags->artefacts();
-  if (!search.overflowed) return;
-  context.warn(
-      fmt::format("more sequences are significant{{}} than --beam {} can extend, so longer ones may be "
-                  "missing; raise --beam or --min-effect",
-                  context.options().beam));
-}
-
 constexpr std::array steps{
     step{.name = "measures", .revision = 2, .device_seconds = sttc_seconds, .run = run_measures},
     step{.name = "order", .revision = 1, .run = run_order},
-    step{.name = "links", .revision = 1, .device_seconds = correlogram_seconds, .has_controls = true, .run = run_links},
+    step{.name = "links", .revision = 2, .device_seconds = wiring_seconds, .has_controls = true, .run = run_links},
     step{.name = "sequences",
-         .revision = 1,
-         .device_seconds = correlogram_seconds,
+         .revision = 2,
+         .device_seconds = wiring_seconds,
          .has_controls = true,
          .run = run_sequences},
 };
@@ -59,6 +29,19 @@ const correlograms* step_context::lags() {
   const lag_bins bins = bins_for(options_, culture_.grid);
   if (spikes.trains().size() < 2 || bins.searched() == 0) return nullptr;
   return &lags_.emplace(spikes, bins, options_, device_.finder_for(spikes.stream()), host_);
+}
+
+const sequence_search& step_context::sequences() {
+  if (!sequences_) sequences_ = lags() != nullptr ? find_sequences(*lags_) : sequence_search();
+  return *sequences_;
+}
+
+const model::modelled_well* step_context::modelled() {
+  if (!modelled_ && link_rule_for(culture_, options_) == link_rule::model && lags() != nullptr) {
+    modelled_ = std::make_shared<model::modelled_well>(
+        model::model_links(culture_, {-max_time, max_time + 1}, *lags_, sequences().sequences, *device_.tasks));
+  }
+  return modelled_.get();
 }
 
 const std::shared_ptr<well_activity>& step_context::activity() {

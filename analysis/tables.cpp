@@ -70,7 +70,7 @@ std::span<const declared_table> declared_tables() {
   static const std::array tables{sequences_table(), links_table(),    artefacts_table(),  controls_table(),
                                  measures_table(),  channels_table(), bursts_table(),     network_spikes_table(),
                                  pairs_table(),     orders_table(),   mean_burst_table(), excluded_table(),
-                                 wells_table()};
+                                 wiring_table(),    wells_table()};
   return tables;
 }
 
@@ -89,6 +89,11 @@ std::string_view name_of(well_status status) {
 }
 
 std::string_view name_of(link_kind kind) { return kind == link_kind::excitatory ? "excitatory" : "inhibitory"; }
+
+std::string_view name_of(doubt_reason doubt) {
+  constexpr std::array names{"", "unseen_neuron", "one_axon", "rhythm", "stimulus", "burst_order", "brief"};
+  return names.at(static_cast<std::size_t>(doubt));
+}
 
 table failure_table(std::string reason) {
   table values{.columns = declared_table_named("wells").columns, .name = "wells"};

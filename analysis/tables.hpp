@@ -51,6 +51,8 @@ enum class well_status { ok, empty, too_few_spikes, error };
 
 std::string_view name_of(well_status status);
 std::string_view name_of(link_kind kind);
+/// Empty for none.
+std::string_view name_of(doubt_reason doubt);
 
 /// The table `wells` of a recording that could not be analysed.
 table failure_table(std::string reason);

@@ -2,6 +2,7 @@
 
 #include "analysis/declare_table.hpp"
 #include "analysis/measures/measure.hpp"
+#include "analysis/wiring.hpp"
 #include "core/time_text.hpp"
 
 namespace spikemine::analysis {
@@ -26,7 +27,7 @@ double mean_rate_hz(row each) {
 std::optional<double> density(row each) {
   const auto channels = static_cast<double>(each->active_channels);
   return if_run(each.result, "links",
-                rounded(static_cast<double>(each->links.size()) / (channels * (channels - 1)), 6));
+                rounded(static_cast<double>(count_trusted(each->links)) / (channels * (channels - 1)), 6));
 }
 
 /// Those of the whole recording are listed once, ahead of the first well's own.
@@ -73,15 +74,15 @@ declared_table wells_table() {
         .value = mean_rate_hz},
        {.name = "sequences",
         .title = "Sequences",
-        .meaning = "The well's rows in sequences.csv.",
-        .value = [](row each) { return if_run(each.result, "sequences", each->sequences.size()); }},
+        .meaning = "The well's rows in sequences.csv that have no doubt.",
+        .value = [](row each) { return if_run(each.result, "sequences", count_trusted(each->sequences)); }},
        {.name = "links",
         .title = "Links",
-        .meaning = "The well's rows in links.csv.",
-        .value = [](row each) { return if_run(each.result, "links", each->links.size()); }},
+        .meaning = "The well's rows in links.csv that have no doubt.",
+        .value = [](row each) { return if_run(each.result, "links", count_trusted(each->links)); }},
        {.name = "density",
         .title = "Link density",
-        .meaning = "The links over the ordered pairs of active channels.",
+        .meaning = "Those links over the ordered pairs of active channels.",
         .value = density},
        {.name = "message",
         .title = "Message",

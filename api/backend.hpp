@@ -73,6 +73,8 @@ class backend {
 
   /// Null on the CPU.
   gpu::device* gpu() const { return gpu_.get(); }
+  /// For what has buffers on it, and may outlive a fall back to the CPU.
+  std::shared_ptr<gpu::device> shared_gpu() const { return gpu_; }
 
   /// Runs and times `work`, which may call `consider_gpu`.
   run_report run(std::string engine, const std::function<void()>& work);

@@ -9,6 +9,8 @@
 
 namespace spikemine::bench {
 
+// Only the rows without a doubt count.
+
 /// Whether an analysis reports any sequence or link.
 bool has_findings(const well_findings& found);
 
@@ -30,13 +32,17 @@ link_score score_links(const analysis_result& result, const wiring& truth, link_
 known_culture read_known_culture(const std::string& folder, const execution& how);
 
 struct accuracy_benchmark {
-  /// Of "unconnected", "chains" and "wiring"; empty for all.
+  /// Of "unconnected", "chains", "wiring" and "recordings"; empty for all.
   std::vector<std::string> experiments;
   /// Each experiment simulates this share of its usual number of cultures.
   double share = 1;
   std::uint64_t first_seed = 1;
   /// For `read_known_culture`.
   std::vector<std::string> folders;
+  /// Of real cultures, in which links are planted and halves compared.
+  std::vector<std::string> recordings;
+  std::optional<link_rule> link_method;
+  double alpha = analysis_options().alpha;
 };
 
 /// A row for each measure of each case.

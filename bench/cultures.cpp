@@ -104,6 +104,8 @@ struct synapse {
   double jitter = 0;
   /// 0 for an inhibitory one.
   double passes_on = 0;
+  /// If not 0, the standard deviation of a normal draw that is added instead.
+  double spread = 0;
 };
 
 /// Adds to `driven` the spikes that its links cause, and drops those that they stop.
@@ -128,8 +130,9 @@ spike_trains propagate(const spike_trains& driven, const std::vector<std::vector
     trains[id].push_back(time);
     for (const synapse& each : synapses[id]) {
       if (each.passes_on == 0) events.emplace(time + each.delay, each.target, kind::inhibition);
-      if (random.chance(each.passes_on))
-        events.emplace(time + each.delay + random.exponential(each.jitter), each.target, kind::spike);
+      if (!random.chance(each.passes_on)) continue;
+      const double late = each.spread > 0 ? each.spread * random.normal() : random.exponential(each.jitter);
+      events.emplace(time + std::max(each.delay + late, 0.0), each.target, kind::spike);
     }
   }
   return trains;
@@ -161,6 +164,25 @@ known_culture spiking_culture(network_style style, std::uint64_t seed) {
       if (each.target < observed) add_link(culture, source, each.target);
     }
   }
+  return culture;
+}
+
+known_culture log_normal_culture(std::uint64_t seed) {
+  constexpr std::uint32_t neurons = 40;
+  draws random(seed);
+  known_culture culture;
+  spike_trains driven(neurons);
+  std::vector<std::vector<synapse>> synapses(neurons);
+  for (std::uint32_t source = 0; source < neurons; ++source) {
+    random.at_random(3, 600, [&](double time) { driven[source].push_back(time); });
+    for (std::uint32_t target = 0; target < neurons; ++target) {
+      if (target == source || !random.chance(0.03)) continue;
+      const double passes_on = std::min(0.08 * std::exp(random.normal()), 0.7);
+      synapses[source].push_back({target, random.uniform(5 * ms, 15 * ms), 0, passes_on, 1.5 * ms});
+      culture.excitatory.emplace(label_of(source), label_of(target));
+    }
+  }
+  culture.spikes = recorded(propagate(driven, synapses, random));
   return culture;
 }
 
@@ -209,6 +231,7 @@ known_culture planted_chains(tick jitter, std::uint64_t seed) {
     for (int member = 0; member < size; ++member) {
       std::swap(unused[random.below(unused.size())], unused.back());
       chain.push_back(label_of(unused.back()));
+      if (member > 0) culture.excitatory.emplace(chain[member - 1], chain[member]);
       const double delay = random.uniform(3 * ms, 12 * ms);
       for (double& time : times) {
         trains[unused.back()].push_back(time);
@@ -221,8 +244,40 @@ known_culture planted_chains(tick jitter, std::uint64_t seed) {
   return culture;
 }
 
+known_culture with_planted_links(const recording& real, std::uint64_t seed) {
+  constexpr std::size_t most_links = 40;
+  constexpr std::size_t fewest_spikes = 200;
+  draws random(seed);
+  const std::vector<std::size_t> counts = real.spike_counts();
+  std::vector<channel_id> busy;
+  for (channel_id id = 0; id < counts.size(); ++id) {
+    if (counts[id] >= fewest_spikes) busy.push_back(id);
+  }
+  std::vector<tick> times(real.times().begin(), real.times().end());
+  std::vector<channel_id> ids(real.channel_ids().begin(), real.channel_ids().end());
+  known_culture culture;
+  for (std::size_t link = 0; busy.size() > 1 && link < std::min(most_links, busy.size()); ++link) {
+    std::swap(busy[link], busy[link + random.below(busy.size() - link)]);
+    const channel_id target = busy[link];
+    const channel_id source = busy[(link + 1 + random.below(busy.size() - 1)) % busy.size()];
+    const synapse each{target, random.uniform(2 * ms, 15 * ms), random.uniform(0.3 * ms, 2 * ms),
+                       random.uniform(0.04, 0.2)};
+    for (std::size_t spike = 0; spike < real.size(); ++spike) {
+      if (ids[spike] != source || !random.chance(each.passes_on)) continue;
+      times.push_back(times[spike] +
+                      std::llround((each.delay + random.exponential(each.jitter)) * second / sample_period) *
+                          sample_period);
+      ids.push_back(target);
+    }
+    culture.excitatory.emplace(real.channels()[source].label, real.channels()[target].label);
+  }
+  culture.spikes = {{real.channels().begin(), real.channels().end()}, std::move(times), std::move(ids)};
+  return culture;
+}
+
 known_culture wired_culture(network_style style, std::uint64_t seed) {
-  if (style >= network_style::spiking) return spiking_culture(style, seed);
+  if (style == network_style::log_normal) return log_normal_culture(seed);
+  if (style >= network_style::spiking && style != network_style::dense_bursts) return spiking_culture(style, seed);
   constexpr std::uint32_t observed = 40;
   const bool sparse = style == network_style::sparse;
   const std::uint32_t neurons = style == network_style::partly_seen ? 4 * observed : observed;
@@ -249,6 +304,7 @@ known_culture wired_culture(network_style style, std::uint64_t seed) {
   burst_style bursts{random.spread(60 * ms, 200 * ms), seed % 2 == 0, 6};
   if (style == network_style::partly_seen) bursts = {random.spread(20 * ms, 60 * ms), true, 6, 20 * ms};
   if (sparse) bursts = {random.spread(10 * ms, 30 * ms), seed % 2 == 0, 1};
+  if (style == network_style::dense_bursts) bursts = {random.spread(60 * ms, 120 * ms), seed % 2 == 0, 20};
   spike_trains trains = propagate(bursting(activities, bursts, 600, random), synapses, random);
   trains.resize(observed);
   culture.spikes = recorded(trains);

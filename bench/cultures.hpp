@@ -22,7 +22,7 @@ enum class hazard {
   unequal_rates,
   millisecond_grid,
   duplicated_unit,
-  // The error rate need not hold under these.
+  // The window test's error rate does not hold under these.
   shared_rhythm,
   unequal_latencies,
   periodic_stimuli,
@@ -47,6 +47,10 @@ known_culture unconnected_culture(hazard kind, std::uint64_t seed);
 /// that vary by up to `jitter` either way.
 known_culture planted_chains(tick jitter, std::uint64_t seed);
 
+/// Adds up to 40 links between channels that have 200 spikes or more, and no two with one target. Each passes on 4 to
+/// 20% of its source's spikes after 2 to 15 ms, with a jitter of 0.3 to 2 ms.
+known_culture with_planted_links(const recording& real, std::uint64_t seed);
+
 enum class network_style {
   /// Every neuron is recorded, and delays are 2 to 15 ms.
   plain,
@@ -62,10 +66,14 @@ enum class network_style {
   spiking_with_hubs,
   /// In bursts, with 5 to 12 strong synapses a neuron where the others have 12 to 30. Every second one has hubs.
   spiking_with_few_synapses,
+  /// No bursts, and 3 Hz. Links pass on a log-normal share (median 8%, sigma 1), after 5 to 15 ms with an SD of 1.5.
+  log_normal,
+  /// As `plain`, but five spikes in six come in bursts so dense that a link adds little to chance.
+  dense_bursts,
 };
 
-/// The first three styles are ten minutes of 40 channels in a bursting culture. An excitatory link passes on 4 to 20%
-/// of its source's spikes, and an inhibitory one stops 80% of its target's for 6 ms.
+/// The styles that are not spiking networks are ten minutes of 40 channels in a bursting culture. An excitatory link
+/// passes on 4 to 20% of its source's spikes, and an inhibitory one stops 80% of its target's for 6 ms.
 known_culture wired_culture(network_style style, std::uint64_t seed);
 
 }  // namespace spikemine::bench

@@ -43,15 +43,24 @@ class overview {
 
   bool is_made(std::string_view name) const { return named(name) != nullptr; }
 
-  /// The first rows and some columns of a table, under a title that counts them.
+  /// The first rows and some columns of a table, under a title that counts them. Rows with a doubt come last.
   void section(std::string_view name, std::string_view noun, std::string_view remark,
                std::vector<std::string> columns) {
     if (!is_made(name) || named(name)->rows.empty()) return;
     if (!result_.spikes.wells().empty()) columns.insert(columns.begin(), "well");
-    table shown = with_columns(*named(name), columns);
-    const std::size_t total = shown.rows.size();
-    shown.rows.resize(call_.rows_to_show(total, rows_in_section));
-    call_.out().write(fmt::format("{}{}\n{}", counted(total, noun), remark, to_text(shown)));
+    table whole = *named(name);
+    std::size_t doubted = 0;
+    if (const auto doubt = find_column(whole, "doubt")) {
+      const auto is_trusted = [&](const auto& row) { return std::get<std::string>(row[*doubt]).empty(); };
+      doubted = std::ranges::stable_partition(whole.rows, is_trusted).size();
+    }
+    const std::size_t total = whole.rows.size();
+    const std::size_t count = call_.rows_to_show(total, rows_in_section);
+    if (count > total - doubted) columns.insert(columns.end() - (columns.back() == "episode" ? 1 : 0), "doubt");
+    table shown = with_columns(whole, columns);
+    shown.rows.resize(count);
+    const std::string others = doubted > 0 ? fmt::format(", and {} in doubt", with_commas(doubted)) : "";
+    call_.out().write(fmt::format("{}{}{}\n{}", counted(total - doubted, noun), others, remark, to_text(shown)));
     if (shown.rows.size() < total)
       call_.out().write(fmt::format("... and {}\n", counted(total - shown.rows.size(), "more row")));
     call_.out().write("\n");

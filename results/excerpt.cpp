@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/lags/lag_bins.hpp"
+#include "analysis/wiring.hpp"
 #include "results/packed_numbers.hpp"
 
 namespace spikemine::results {
@@ -21,18 +22,20 @@ constexpr double most_artefacts = 2000;
 constexpr double most_spikes_walked = 1e8;
 constexpr double most_pairs_counted = 3e8;
 
-/// Lets the wells take turns at adding their next strongest finding, while the `share(well, finding)` of all add up to
-/// at most 1. A well's strongest is always taken.
+/// Lets the wells take turns at adding their next finding, while the `share(well, finding)` of all add up to
+/// at most 1. A well's first is always taken.
 template <class Finding>
 std::vector<std::size_t> share_out(const analysis_result& result, std::vector<Finding> well_findings::* list,
                                    auto share) {
   std::vector<std::size_t> taken(result.wells.size());
+  std::vector<std::vector<std::size_t>> orders;
+  for (const well_findings& each : result.wells) orders.push_back(analysis::trusted_first(each.*list));
   double left = 1 + 1e-9;
   for (std::size_t rank = 0; std::ranges::count(taken, rank) > 0; ++rank) {
     for (std::size_t i = 0; i < taken.size(); ++i) {
       const std::vector<Finding>& findings = result.wells[i].*list;
       if (taken[i] < rank || rank == findings.size()) continue;
-      const double wanted = share(result.wells[i], findings[rank]);
+      const double wanted = share(result.wells[i], findings[orders[i][rank]]);
       if (wanted > left && rank > 0) continue;
       left -= wanted;
       ++taken[i];

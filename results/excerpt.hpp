@@ -12,7 +12,7 @@ struct excerpt {
   /// The raster's span, both ends included: the whole recording, or its beginning.
   tick from = 0;
   tick to = 0;
-  /// For each well, how many of its strongest.
+  /// For each well, how many, in the order of `trusted_first`.
   std::vector<std::size_t> sequences;
   std::vector<std::size_t> links;
   std::vector<std::size_t> artefacts;

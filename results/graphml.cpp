@@ -26,6 +26,9 @@ std::string to_graphml(const analysis_result& result) {
   std::string text = R"(<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
 )";
+  const auto declare = [&](const char* name, const char* owner, const char* type) {
+    text += fmt::format("<key id=\"{0}\" for=\"{1}\" attr.name=\"{0}\" attr.type=\"{2}\"/>\n", name, owner, type);
+  };
   for (const auto& [name, owner, type] : {std::tuple("label", "node", "string"),
                                           {"well", "node", "string"},
                                           {"spikes", "node", "long"},
@@ -35,7 +38,13 @@ std::string to_graphml(const analysis_result& result) {
                                           {"delay_ms", "edge", "double"},
                                           {"effect", "edge", "double"},
                                           {"log10_p", "edge", "double"}}) {
-    text += fmt::format("<key id=\"{0}\" for=\"{1}\" attr.name=\"{0}\" attr.type=\"{2}\"/>\n", name, owner, type);
+    declare(name, owner, type);
+  }
+  const auto is_modelled = [](const well_findings& each) { return !each.links.empty() && each.links[0].posterior; };
+  if (std::ranges::any_of(result.wells, is_modelled)) {
+    declare("posterior", "edge", "double");
+    declare("strength", "edge", "double");
+    declare("doubt", "edge", "string");
   }
   text += "<graph edgedefault=\"directed\">\n";
 
@@ -58,8 +67,13 @@ std::string to_graphml(const analysis_result& result) {
     for (const functional_link& link : each.links) {
       text += fmt::format(R"(<edge source="{}" target="{}">)", id_of(link.source), id_of(link.target)) +
               data("kind", analysis::name_of(link.kind)) + data("delay_ms", link.delay_ms) +
-              data("effect", fmt::format("{:.3f}", link.effect)) +
-              data("log10_p", fmt::format("{:.2f}", link.log10_p)) + "</edge>\n";
+              data("effect", fmt::format("{:.3f}", link.effect)) + data("log10_p", fmt::format("{:.2f}", link.log10_p));
+      if (link.posterior) {
+        text += data("posterior", fmt::format("{:.4f}", *link.posterior)) +
+                data("strength", fmt::format("{:.4f}", link.strength));
+      }
+      if (link.doubt != doubt_reason::none) text += data("doubt", analysis::name_of(link.doubt));
+      text += "</edge>\n";
     }
   }
   return text + "</graph>\n</graphml>\n";

@@ -5,6 +5,7 @@
 #include "analysis/lags/lag_bins.hpp"
 #include "analysis/tables.hpp"
 #include "analysis/well.hpp"
+#include "analysis/wiring.hpp"
 #include "core/intervals.hpp"
 #include "core/text.hpp"
 #include "mining/occurrences.hpp"
@@ -42,13 +43,13 @@ class well_writer {
                   [&](json_writer& own, std::size_t i) { write_channel(own, origins[i]); });
   }
 
-  /// The first `count` rows of the table `name`, which is made of `findings`.
+  /// `count` rows of the table `name`, which is made of `findings`; those without a doubt first.
   void write_rows(json_writer& json, std::string_view name, const auto& findings, std::size_t count) const {
     const analysis::declared_table& declared = analysis::declared_table_named(name);
-    const analysis::table_rows rows = declared.rows_of(result_, found_, {.most = count});
-    write_objects(json.key(name), rows.size(), [&](json_writer& own, std::size_t i) {
-      write_cells(own, declared.columns, rows[i]);
-      if constexpr (requires { write_figure(own, findings[i]); }) write_figure(own, findings[i]);
+    const std::vector<std::size_t> order = analysis::trusted_first(findings);
+    write_objects(json.key(name), count, [&](json_writer& own, std::size_t i) {
+      write_cells(own, declared.columns, declared.rows_of(result_, found_, {order[i], 1}).at(0));
+      if constexpr (requires { write_figure(own, findings[i]); }) write_figure(own, findings[order[i]]);
     });
   }
 
@@ -95,7 +96,9 @@ class well_writer {
     const auto kind = link.kind == link_kind::excitatory ? analysis::extreme::sharp_peak : analysis::extreme::trough;
     json.member("from", place_of(link.source)).member("to", place_of(link.target));
     json.member("window_ms", std::vector{in_ms(link.window.low), in_ms(link.window.high)});
-    json.member("flank_bins", flank_of((link.window.high - link.window.low) / found_.bin_width, kind));
+    // The model's background is not level, so what it expects is drawn over the window alone.
+    json.member("flank_bins",
+                link.posterior ? 0 : flank_of((link.window.high - link.window.low) / found_.bin_width, kind));
     json.member("bins_before", bins.before).member("bins", correlogram(link, bins).text());
   }
 
@@ -141,7 +144,10 @@ void write_well(json_writer& json, const analysis_result& result, std::size_t nu
   const well_findings& found = result.wells[number];
   const well_writer writer(result, found, part, host);
   json.begin_object().member("name", printable(found.well)).member("bin_ms", in_ms(found.bin_width));
-  json.member("excitatory_count", std::ranges::count(found.links, link_kind::excitatory, &functional_link::kind));
+  json.member("excitatory_count", std::ranges::count_if(found.links, [](const functional_link& link) {
+                return link.kind == link_kind::excitatory && link.doubt == doubt_reason::none;
+              }));
+  json.member("link_rows", found.links.size()).member("sequence_rows", found.sequences.size());
   json.member("artefact_count", found.artefacts.size());
   writer.write_values(json);
   writer.write_channels(json);

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/lags/best_few.hpp"
 #include "core/arithmetic.hpp"
+#include "mining/occurrences.hpp"
 
 namespace spikemine::analysis {
 namespace {
@@ -11,8 +13,8 @@ namespace {
 /// Crosstalk is much sharper than any synchrony: a bin to either side, at most this share of it is left.
 constexpr double crosstalk_falloff = 1.0 / 3;
 constexpr double duplicate_share = 0.5;
-/// With this many points of a grid to a bin, one more or less is far below any effect worth reporting.
-constexpr tick fine_grid = 16;
+/// At 1.3, twice as many simulated cultures with unequal latencies have findings.
+constexpr double usual_min_effect = 1.4;
 
 /// How far the mean of a peak that lies on a bound of the delays may stray beyond it.
 tick tolerance(const lag_bins& bins) { return bins.width() * 15 / 100; }
@@ -21,10 +23,9 @@ tick tolerance(const lag_bins& bins) { return bins.width() * 15 / 100; }
 
 lag_bins bins_for(const analysis_options& options, tick grid) {
   constexpr tick plain = millisecond;
-  const bool coarse = grid * fine_grid > plain;
   // A grid that nearly divides the bin was measured, and really does.
   const bool divides = std::abs(std::remainder(plain, grid)) * 1000 <= plain;
-  const tick width = coarse && !divides ? round_up(plain, grid) : plain;
+  const tick width = is_coarse(grid) && !divides ? round_up(plain, grid) : plain;
   const tick first = width > plain && grid > plain ? round_up(options.min_delay, grid) : options.min_delay;
   if (first > options.max_delay || width > lag_bins::widest) return {plain / 2, plain, 0};
   const tick origin = first - std::min(first, width) / 2;
@@ -36,21 +37,55 @@ correlograms::correlograms(const spike_trains& spikes, const lag_bins& bins, con
     : stream_(spikes.stream()),
       bins_(bins),
       options_(options),
+      min_effect_(options.min_effect > 0 ? options.min_effect : usual_min_effect),
       finder_(std::move(finder)),
       host_(host),
       trains_(spikes.trains()) {
-  pairs_ = finder_->find(trains_, {bins, static_cast<float>(options.min_effect), true});
+  find_pairs();
   find_artefacts();
+  find_copies();
 }
 
-std::vector<lag_peak> correlograms::peaks_after(std::span<const train> trains) const {
-  return finder_->find(trains, {bins_, static_cast<float>(options_.min_effect)});
+void correlograms::for_peaks(std::span<const train> trains, const peak_search& search,
+                             const std::function<void(const lag_peak&)>& take) const {
+  // A finder may hold each peak twice over while it gathers them.
+  const std::uint64_t bytes_per_train = 2 * sizeof(lag_peak) * trains_.size() * (search.every_kind ? 3 : 1);
+  const std::size_t piece =
+      std::max<std::uint64_t>(host_.memory_budget() / 4 / bytes_per_train, host_.threads().size());
+  for (std::size_t first = 0; first < trains.size(); first += piece) {
+    for (lag_peak& peak : finder_->find(trains.subspan(first, std::min(piece, trains.size() - first)), search)) {
+      peak.train += first;
+      take(peak);
+    }
+  }
+}
+
+void correlograms::for_peaks_after(std::span<const train> trains,
+                                   const std::function<void(const lag_peak&)>& take) const {
+  for_peaks(trains, {bins_, static_cast<float>(min_effect_)}, take);
+}
+
+void correlograms::find_pairs() {
+  threshold mildest = threshold_for(2);
+  for (const extreme kind : extremes()) mildest.log_p = std::max(mildest.log_p, threshold_for(2, kind).log_p);
+  best_few<lag_peak> others(options_.beam);
+  for_peaks(trains_, {bins_, static_cast<float>(min_effect_), true}, [&](const lag_peak& peak) {
+    if (may_reach(peak, mildest)) {
+      pairs_.push_back(peak);
+    } else if (peak.kind == extreme::peak && peak.train != peak.channel) {
+      others.add(peak, peak.score);
+    }
+  });
+  std::ranges::copy(std::move(others).take(), std::back_inserter(pairs_));
+}
+
+bool correlograms::is_searched(tick delay) const {
+  return delay >= options_.min_delay - tolerance(bins_) && delay <= options_.max_delay + tolerance(bins_);
 }
 
 evidence correlograms::test(train anchors, train targets, lag_window window, extreme kind) const {
   evidence found = test_window(anchors, targets, bins_, window, kind);
-  const bool outside =
-      found.delay < options_.min_delay - tolerance(bins_) || found.delay > options_.max_delay + tolerance(bins_);
+  const bool outside = !is_searched(found.delay);
   if (found.log_p < 0 &&
       ((outside && kind != extreme::trough) || could_be_rhythm(anchors, targets, bins_, window, kind, found)))
     found.log_p = 0;
@@ -64,7 +99,7 @@ threshold correlograms::threshold_for(std::size_t size, extreme kind) const {
   double log_p = std::log(options_.alpha) - halvings * std::log(2.0) - (size - 1) * std::log(bins_.window_count(kind));
   for (std::size_t taken = 0; taken < std::min(size, trains_.size()); ++taken)
     log_p -= std::log(trains_.size() - taken);
-  return {log_p, options_.min_effect};
+  return {log_p, min_effect_};
 }
 
 double correlograms::reported_ms(tick delay) const {
@@ -85,8 +120,8 @@ void correlograms::find_artefacts() {
   const tick instant = std::max(millisecond, bins_.width());
   const lag_bins around_zero(-instant / 2, instant, 1);
   const threshold significant = threshold_for(2);
-  for (const lag_peak& peak : finder_->find(trains_, {around_zero, 1 / crosstalk_falloff})) {
-    if (peak.train >= peak.channel || !significant.passes(uncorrected_test(peak))) continue;
+  for_peaks(trains_, {around_zero, 1 / crosstalk_falloff}, [&](const lag_peak& peak) {
+    if (peak.train >= peak.channel || !may_reach(peak, significant)) return;
     host_.check_stop();
     const train first = trains_[peak.train];
     const train second = trains_[peak.channel];
@@ -96,7 +131,7 @@ void correlograms::find_artefacts() {
     };
     if (peak.observed >= duplicate_share * std::min(first.size(), second.size()) || (falls_off(-1) && falls_off(1)))
       suspect(peak.train, peak.channel, peak.observed);
-  }
+  });
   // One spike that is seen on two electrodes, as it runs along an axon, comes too soon for a synapse.
   const tick too_soon = std::min(options_.min_delay, millisecond) - tolerance(bins_);
   for (const lag_peak& peak : pairs_) {
@@ -106,6 +141,23 @@ void correlograms::find_artefacts() {
     if (found.delay < too_soon && significant.passes(found)) suspect(peak.train, peak.channel, found.observed);
   }
   std::ranges::stable_sort(artefacts_, std::greater(), &suspected_artefact::share);
+}
+
+void correlograms::find_copies() {
+  // Each pair as the busier channel and the other, the busiest first.
+  const auto busier = [&](std::uint32_t a, std::uint32_t b) {
+    return std::pair(trains_[b].size(), a) < std::pair(trains_[a].size(), b);
+  };
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> duplicates;
+  for (const suspected_artefact& each : artefacts_) {
+    if (each.kind == artefact_kind::duplicate)
+      duplicates.emplace_back(std::minmax({channel_in(stream_, each.first), channel_in(stream_, each.second)}, busier));
+  }
+  std::ranges::sort(duplicates, busier, [](const auto& pair) { return pair.first; });
+  is_copy_.resize(trains_.size());
+  for (const auto& [original, copy] : duplicates) {
+    if (!is_copy_[original]) is_copy_[copy] = true;
+  }
 }
 
 }  // namespace spikemine::analysis

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <utility>
@@ -12,6 +13,9 @@
 #include "core/job.hpp"
 
 namespace spikemine::analysis {
+
+/// With 16 points of a grid to a bin, one more or less is far below any effect worth reporting.
+constexpr bool is_coarse(tick grid) { return 16 * grid > millisecond; }
 
 /// Bins that each hold as many points of a `grid`, for otherwise the grid itself would show as peaks. None is searched
 /// if the grid is coarser than `options.max_delay`.
@@ -32,11 +36,14 @@ class correlograms {
 
   std::span<const train> trains() const { return trains_; }
 
-  /// The peaks of every channel after each of `trains`, at the delays that are searched.
-  std::vector<lag_peak> peaks_after(std::span<const train> trains) const;
+  /// Calls `take` with the peaks of every channel after each of `trains`, in order, at the delays that are searched.
+  void for_peaks_after(std::span<const train> trains, const std::function<void(const lag_peak&)>& take) const;
 
-  /// Those of every kind, after each channel.
+  /// Those of every kind after each channel that may be significant, and the best `options().beam` other peaks.
   std::span<const lag_peak> pairs() const { return pairs_; }
+
+  /// Whether a mean delay lies between the user's bounds, or only seems to pass one.
+  bool is_searched(tick delay) const;
 
   /// `test_window`, with a p of 1 for a peak outside the delays that are searched, and for what a rhythm could explain.
   evidence test(train anchors, train targets, lag_window window, extreme kind) const;
@@ -51,22 +58,31 @@ class correlograms {
   /// Whether two channels are the same, or a suspected artefact.
   bool inseparable(std::uint32_t a, std::uint32_t b) const { return a == b || suspects_.contains(std::minmax(a, b)); }
 
+  /// Whether a channel mostly repeats the spikes of a busier one, which then stands for both.
+  bool is_copy(std::uint32_t channel) const { return is_copy_[channel]; }
+
   /// A delay as it is reported: to 0.01 ms, and at the user's bound if it only seems to pass that.
   double reported_ms(tick delay) const;
 
  private:
+  void for_peaks(std::span<const train> trains, const peak_search& search,
+                 const std::function<void(const lag_peak&)>& take) const;
+  void find_pairs();
   void find_artefacts();
+  void find_copies();
   void suspect(std::uint32_t a, std::uint32_t b, std::uint64_t coincidences);
 
   const event_stream& stream_;
   lag_bins bins_;
   const analysis_options& options_;
+  double min_effect_;
   std::unique_ptr<peak_finder> finder_;
   job& host_;
   std::span<const train> trains_;
   std::vector<lag_peak> pairs_;
   std::vector<suspected_artefact> artefacts_;
   std::set<std::pair<std::uint32_t, std::uint32_t>> suspects_;
+  std::vector<bool> is_copy_;
 };
 
 /// The strongest first.

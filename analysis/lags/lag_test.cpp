@@ -49,6 +49,8 @@ evidence uncorrected_test(const lag_peak& peak) {
           log_tail(peak.observed, peak.expected, flank_ratio(peak.window, peak.kind), peak.kind)};
 }
 
+bool may_reach(const lag_peak& peak, const threshold& needed) { return needed.passes(uncorrected_test(peak)); }
+
 lag_peak best_peak(train anchors, train targets, const lag_bins& bins) {
   std::vector<std::uint64_t> before(bins.places() + 1);
   for (const tick anchor : anchors) {

@@ -37,6 +37,9 @@ inline constexpr tick clump_length = 250 * millisecond;
 /// The test as if no spikes came in clumps. `test_window` never gives a smaller p.
 evidence uncorrected_test(const lag_peak& peak);
 
+/// Whether that reaches `needed`.
+bool may_reach(const lag_peak& peak, const threshold& needed);
+
 /// The `best_window` of one pair of trains.
 lag_peak best_peak(train anchors, train targets, const lag_bins& bins);
 

@@ -195,9 +195,10 @@ std::vector<functional_link> find_links(const correlograms& lags) {
                        .expected = link.found.expected,
                        .effect = link.found.effect(),
                        .log10_p = link.found.log_p / std::numbers::ln10});
+      set_strength(links.back(), lags.trains()[link.source].size(), lags.bins().width());
     }
   }
-  std::ranges::stable_sort(links, std::greater(), strength_of);
+  std::ranges::stable_sort(links, std::greater(), rank_of);
   return links;
 }
 

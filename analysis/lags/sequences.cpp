@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <numbers>
+#include <optional>
+#include <utility>
 
+#include "analysis/lags/best_few.hpp"
 #include "analysis/lags/chain.hpp"
+#include "analysis/lags/followers.hpp"
+#include "core/arithmetic.hpp"
 #include "mining/occurrences.hpp"
 
 namespace spikemine::analysis {
@@ -11,6 +16,8 @@ namespace {
 
 /// Up to this size a chain can be significant although its beginning is not.
 constexpr std::size_t largest_core = 4;
+/// A larger array has more chains, so the beam is wider by `analysis_options::beam` for each so many channels.
+constexpr std::size_t channels_per_beam = 1024;
 
 struct candidate {
   chain path;
@@ -37,11 +44,17 @@ struct extension {
   }
 };
 
+/// A longer chain has a significant beginning, so it is only one of the beam's extensions, and there are far fewer of
+/// those than chains of `largest_core` channels.
+threshold needed_for(const correlograms& lags, std::size_t size) {
+  return lags.threshold_for(std::min(size, largest_core));
+}
+
 /// The tests at every gap, if no split of the chain leaves two independent parts. Without the splits that are not
 /// gaps, a stranger could hide between two linked channels. A significant beginning has ruled out all but the last.
 std::vector<evidence> certify(const correlograms& lags, const chain& whole, bool begins_significantly) {
   const std::size_t size = whole.channels.size();
-  const threshold needed = lags.threshold_for(size);
+  const threshold needed = needed_for(lags, size);
   const threshold as_a_pair = lags.threshold_for(2);
   std::vector<evidence> gaps(size - 1);
   for (std::size_t gap = size - 1; gap-- > 0;) {
@@ -56,16 +69,37 @@ std::vector<evidence> certify(const correlograms& lags, const chain& whole, bool
   return gaps;
 }
 
-/// Keeps the `count` best, in order; the earlier of equals is the better.
-template <class T>
-void keep_best(std::vector<T>& items, std::size_t count, auto merit) {
-  std::ranges::stable_sort(items, std::greater(), merit);
-  items.resize(std::min(count, items.size()));
+/// Drops from one stem's `peaks` those that skip a channel: whose spikes come only where an earlier one of the peaks
+/// has come. The chain through that one will find them again. `ends` are the stem's last spikes.
+void drop_skips(const correlograms& lags, train ends, std::vector<lag_peak>& peaks) {
+  constexpr std::size_t most_relays = 3;
+  const auto twice_middle = [](const lag_peak& peak) { return 2 * peak.window.first + peak.window.width; };
+  std::ranges::stable_sort(peaks, {}, twice_middle);
+  std::vector<lag_peak> kept;
+  for (const lag_peak& peak : peaks) {
+    best_few<lag_peak> relays(most_relays);
+    for (const lag_peak& earlier : kept) {
+      const tick step = (twice_middle(peak) - twice_middle(earlier)) * lags.bins().width() / 2;
+      // A relay passes on no more than it gets.
+      const bool is_enough = 2 * (earlier.observed - earlier.expected) >= peak.observed - peak.expected;
+      if (is_enough && lags.is_searched(step) && !lags.inseparable(earlier.channel, peak.channel))
+        relays.add(earlier, earlier.score);
+    }
+    std::optional<followers> after;
+    const auto runs_through = [&](const lag_peak& relay) {
+      if (!after)
+        after.emplace(ends, lags.trains()[peak.channel], lags.bins().delays_in(peak.window), lags.bins().width());
+      return after->run_through(lags.trains()[relay.channel], lags.bins().delays_in(relay.window));
+    };
+    if (std::ranges::none_of(std::move(relays).take(), runs_through)) kept.push_back(peak);
+  }
+  peaks = std::move(kept);
 }
 
 class beam_search {
  public:
-  explicit beam_search(const correlograms& lags) : lags_(lags), width_(lags.options().beam) {
+  explicit beam_search(const correlograms& lags)
+      : lags_(lags), width_(lags.options().beam * divide_up(lags.trains().size(), channels_per_beam)) {
     for (std::uint32_t channel = 0; channel < lags.trains().size(); ++channel) beam_.push_back({{{channel}, {}}});
   }
 
@@ -73,7 +107,11 @@ class beam_search {
 
   /// Every significant chain that the beam comes upon, the shortest first.
   std::vector<candidate> run() {
-    for (const lag_peak& peak : lags_.pairs()) consider(beam_[peak.train], peak);
+    std::vector<std::vector<lag_peak>> promising(beam_.size());
+    for (const lag_peak& peak : lags_.pairs()) {
+      if (!lags_.is_copy(peak.train)) consider(beam_[peak.train], peak, promising[peak.train]);
+    }
+    add_unless_skips(0, lags_.trains(), promising);
     for (advance(); !beam_.empty() && size_ <= episode::max_size; advance()) {
       lags_.host().progress(fmt::format("looking for sequences of {} channels", size_));
       extend_beam();
@@ -82,13 +120,26 @@ class beam_search {
   }
 
  private:
-  void consider(const candidate& stem, const lag_peak& peak) {
+  void consider(const candidate& stem, const lag_peak& peak, std::vector<lag_peak>& promising) {
     const auto clashes = [&](std::uint32_t channel) { return lags_.inseparable(channel, peak.channel); };
-    if (peak.kind != extreme::peak || std::ranges::any_of(stem.path.channels, clashes)) return;
-    if (needed_.passes(uncorrected_test(peak))) {
-      promising_.push_back({&stem, peak});
+    if (peak.kind != extreme::peak || lags_.is_copy(peak.channel) || std::ranges::any_of(stem.path.channels, clashes))
+      return;
+    if (may_reach(peak, needed_)) {
+      promising.push_back(peak);
     } else if (size_ < largest_core) {
-      doubtful_.push_back({&stem, peak});
+      doubtful_.add({&stem, peak}, peak.score);
+    }
+  }
+
+  /// `ends` and `peaks` are for the chains of the beam from `first` on.
+  void add_unless_skips(std::size_t first, std::span<const train> ends, std::span<std::vector<lag_peak>> peaks) {
+    lags_.host().threads().for_each(ends.size(),
+                                    [&](std::size_t i, unsigned) { drop_skips(lags_, ends[i], peaks[i]); });
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      for (const lag_peak& peak : peaks[i]) {
+        const extension each{&beam_[first + i], peak};
+        promising_.add(each, each.score());
+      }
     }
   }
 
@@ -102,38 +153,39 @@ class beam_search {
       lags_.host().threads().for_each(ends.size(), [&](std::size_t i, unsigned) {
         ends[i] = spikes_in(lags_, beam_[first + i].path, first_members(size_ - 1), size_ - 2);
       });
-      for (const lag_peak& peak : lags_.peaks_after(std::vector<train>(ends.begin(), ends.end())))
-        consider(beam_[first + peak.train], peak);
+      const std::vector<train> trains(ends.begin(), ends.end());
+      std::vector<std::vector<lag_peak>> promising(ends.size());
+      lags_.for_peaks_after(
+          trains, [&](const lag_peak& peak) { consider(beam_[first + peak.train], peak, promising[peak.train]); });
+      add_unless_skips(first, trains, promising);
     }
   }
 
   /// Tests the extensions, and makes the best of them the beam: significant ones first, then those whose last step
   /// alone scores best, so that the followers of one strong pair do not crowd out the rest.
   void advance() {
-    const std::size_t most_tested = size_ == 2 ? promising_.size() : 4 * width_;
-    overflowed_ = overflowed_ || promising_.size() > most_tested;
-    keep_best(promising_, most_tested, &extension::score);
-    std::vector<candidate> next(promising_.size());
+    overflowed_ = overflowed_ || promising_.has_dropped_any();
+    const std::vector<extension> tested = std::exchange(promising_, best_few<extension>(4 * width_)).take();
+    std::vector<candidate> next(tested.size());
     lags_.host().threads().for_each(next.size(), [&](std::size_t i, unsigned) {
-      next[i] = promising_[i].grown();
+      next[i] = tested[i].grown();
       // The first window was chosen from a pair alone, against the most background, and is often too narrow.
       if (size_ > 2 && size_ <= largest_core + 1) refit_window(lags_, next[i].path, 0);
-      next[i].gaps = certify(lags_, next[i].path, promising_[i].stem->significant());
+      next[i].gaps = certify(lags_, next[i].path, tested[i].stem->significant());
     });
     for (std::size_t i = 0; i < next.size(); ++i) {
-      if (!next[i].significant() && size_ < largest_core) doubtful_.push_back(promising_[i]);
+      if (!next[i].significant() && size_ < largest_core) doubtful_.add(tested[i], tested[i].peak.score);
     }
     std::erase_if(next, [](const candidate& each) { return !each.significant(); });
     significant_.insert(significant_.end(), next.begin(), next.end());
 
     overflowed_ = overflowed_ || next.size() > width_;
     next.resize(std::min(next.size(), width_));
-    keep_best(doubtful_, width_ - next.size(), [](const extension& each) { return each.peak.score; });
-    for (const extension& each : doubtful_) next.push_back(each.grown());
-    promising_.clear();
-    doubtful_.clear();
+    for (const extension& each : std::exchange(doubtful_, best_few<extension>(lags_.options().beam)).take()) {
+      if (next.size() < width_) next.push_back(each.grown());
+    }
     beam_ = std::move(next);
-    needed_ = lags_.threshold_for(++size_);
+    needed_ = needed_for(lags_, ++size_);
   }
 
   const correlograms& lags_;
@@ -141,8 +193,9 @@ class beam_search {
   std::size_t size_ = 2;  // of the extensions
   threshold needed_ = lags_.threshold_for(2);
   std::vector<candidate> beam_;
-  std::vector<extension> promising_;
-  std::vector<extension> doubtful_;
+  /// Every promising pair is tested.
+  best_few<extension> promising_{lags_.pairs().size()};
+  best_few<extension> doubtful_{lags_.options().beam};
   std::vector<candidate> significant_;
   bool overflowed_ = false;
 };

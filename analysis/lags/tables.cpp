@@ -4,6 +4,7 @@
 
 #include "analysis/declare_table.hpp"
 #include "analysis/lags/strength.hpp"
+#include "analysis/wiring.hpp"
 
 namespace spikemine::analysis {
 namespace {
@@ -13,6 +14,31 @@ field<row_of<Finding>> log10_p_field(const char* meaning) {
   return {.name = "log10_p", .title = "log₁₀ p", .meaning = meaning, .value = [](const row_of<Finding>& row) {
             return rounded(row->log10_p, 2);
           }};
+}
+
+template <class Finding>
+field<row_of<Finding>> doubt_field() {
+  return {.name = "doubt",
+          .title = "Doubt",
+          .meaning =
+              "Empty, or what else could explain it: unseen_neuron, one_axon, rhythm, stimulus, burst_order (see "
+              "orders.csv) or brief.",
+          .value = [](const row_of<Finding>& row) { return name_of(row->doubt); }};
+}
+
+field<row_of<functional_link>> strength_field(const char* name, const char* title, const char* meaning,
+                                              double functional_link::* member) {
+  return {.name = name, .title = title, .meaning = meaning, .value = [=](const row_of<functional_link>& row) {
+            return rounded(row.item.*member, 4);
+          }};
+}
+
+/// `get(part)` if the well has that part of its wiring.
+auto in_wiring(auto part, auto get) {
+  return [=](const row_of<well_findings>& row) {
+    using value = decltype(std::optional(get(*(*row->wiring.*part))));
+    return row->wiring && *row->wiring.*part ? value(get(*(*row->wiring.*part))) : value();
+  };
 }
 
 std::string with_spaces(std::span<const double> numbers) {
@@ -52,7 +78,8 @@ declared_table sequences_table() {
         .title = "Mean delays",
         .unit = "ms",
         .meaning = "The mean delay at each gap, with spaces between them.",
-        .value = [](row each) { return with_spaces(each->delays_ms); }}});
+        .value = [](row each) { return with_spaces(each->delays_ms); }},
+       doubt_field<significant_sequence>()});
 }
 
 declared_table links_table() {
@@ -61,7 +88,7 @@ declared_table links_table() {
       {.name = "links",
        .subject = "functional link, the strongest first",
        .steps = {"links"},
-       .strength = [](const well_findings& found, std::size_t i) { return strength_of(found.links[i]); }},
+       .strength = [](const well_findings& found, std::size_t i) { return rank_of(found.links[i]); }},
       &well_findings::links,
       {{.name = "source",
         .title = "Source",
@@ -91,8 +118,19 @@ declared_table links_table() {
         .value = [](row each) { return each->observed; }},
        {.name = "expected",
         .title = "Expected",
-        .meaning = "What the delays on either side predict for that.",
-        .value = [](row each) { return rounded(each->expected, 2); }}});
+        .meaning = "What there would be without the link: the model's background, or the level on either side.",
+        .value = [](row each) { return rounded(each->expected, 2); }},
+       {.name = "posterior",
+        .title = "Posterior",
+        .meaning = "The chance, under the model, that there is a link of this kind. The window test gives none.",
+        .value = [](row each) { return rounded(each->posterior.value_or(undefined), 4); }},
+       strength_field("strength", "Strength",
+                      "The spikes that the target gains for each one of the source, so below 0 for inhibition.",
+                      &functional_link::strength),
+       strength_field("strength_low", "Strength from", "The low end of its 95% interval.",
+                      &functional_link::strength_low),
+       strength_field("strength_high", "Strength to", "The high end.", &functional_link::strength_high),
+       doubt_field<functional_link>()});
 }
 
 declared_table artefacts_table() {
@@ -139,12 +177,58 @@ declared_table controls_table() {
         .value = [](row each) { return static_cast<std::size_t>(&each.item - each.well.controls.data()) + 1; }},
        {.name = "sequences",
         .title = "Sequences",
-        .meaning = "How many it gave.",
+        .meaning = "How many it gave without a doubt.",
         .value = count_if_run("sequences", &control_yield::sequences)},
        {.name = "links",
         .title = "Links",
-        .meaning = "How many it gave.",
+        .meaning = "How many it gave without a doubt.",
         .value = count_if_run("links", &control_yield::links)}});
+}
+
+declared_table wiring_table() {
+  using modes = const model::mode_traits&;
+  using halves = const half_yields&;
+  return with_fields<well_findings>(
+      {.name = "wiring", .subject = "well, silent ones too", .steps = {"links", "sequences"}, .is_per_well = true},
+      [](const well_findings& found) { return std::span(&found, 1); },
+      {{.name = "link_method",
+        .title = "Link method",
+        .meaning = "model or window. The window test leaves the other columns empty.",
+        .value =
+            [](const row_of<well_findings>& row) {
+              return row->wiring ? link_rule_names.at(static_cast<std::size_t>(row->wiring->method)) : "";
+            }},
+       {.name = "shared_modes",
+        .title = "Shared modes",
+        .meaning = "How many patterns of timing many channels share, at the frequency that has most.",
+        .value = in_wiring(&well_wiring::modes, [](modes each) { return each.count; })},
+       {.name = "rhythm_hz",
+        .title = "Shared rhythm",
+        .unit = "Hz",
+        .meaning = "Its frequency, to 4 Hz, if one stands out between 23 and 200 Hz.",
+        .value =
+            in_wiring(&well_wiring::modes, [](modes each) { return rounded(each.rhythm_hz.value_or(undefined), 0); })},
+       {.name = "unequal_latencies",
+        .title = "Unequal latencies",
+        .meaning = "Whether channels follow shared events at delays of their own.",
+        .value = in_wiring(&well_wiring::modes, [](modes each) { return each.is_staggered; })},
+       {.name = "locked_responses",
+        .title = "Locked responses",
+        .meaning = "Whether they keep those delays to a few milliseconds, as after a stimulus or a sharp onset.",
+        .value = in_wiring(&well_wiring::modes, [](modes each) { return each.is_locked; })},
+       {.name = "links_first_half",
+        .title = "Links in the first half",
+        .meaning =
+            "Those without a doubt when it is analysed alone. Empty for a well with no link, or over 256 channels.",
+        .value = in_wiring(&well_wiring::halves, [](halves each) { return each.first; })},
+       {.name = "links_second_half",
+        .title = "Links in the second half",
+        .meaning = "The same for the second half.",
+        .value = in_wiring(&well_wiring::halves, [](halves each) { return each.second; })},
+       {.name = "links_both_halves",
+        .title = "Links in both halves",
+        .meaning = "Those that both halves give, with the same source, target and kind.",
+        .value = in_wiring(&well_wiring::halves, [](halves each) { return each.both; })}});
 }
 
 }  // namespace spikemine::analysis

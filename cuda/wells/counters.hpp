@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "analysis/lags/peak_finder.hpp"
+#include "analysis/model/task_runner.hpp"
 #include "analysis/synchrony/tile_counter.hpp"
 #include "core/job.hpp"
 #include "cuda/runtime/card.hpp"
@@ -15,5 +16,7 @@ std::unique_ptr<analysis::peak_finder> make_peak_finder(const event_stream& spik
 
 std::unique_ptr<analysis::tile_counter> make_tile_counter(const analysis::tiled_well& tiled, device& on,
                                                           const job& host);
+
+std::unique_ptr<analysis::model::task_runner> make_task_runner(device& on, const job& host);
 
 }  // namespace spikemine::gpu

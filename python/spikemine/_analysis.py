@@ -32,6 +32,8 @@ class Analysis:
     """The rows of artefacts.csv: channels that fire at the same instant far too often."""
     controls: pd.DataFrame
     """The rows of controls.csv: how much each repeat with shifted channels found."""
+    wiring: pd.DataFrame
+    """The rows of wiring.csv: each well's link method, its shared modes, and how its links repeat between halves."""
     measures: pd.DataFrame
     """The rows of measures.csv, one for each well."""
     channels: pd.DataFrame
@@ -191,6 +193,7 @@ def analyze(
     sttc_alpha: float = DEFAULTS["sttc_alpha"],
     all_pairs: bool = False,
     order_min_sd_ms: float = DEFAULTS["order_min_sd_ms"],
+    link_method: Literal["model", "window"] | None = None,
     output: FilePath | None = None,
     layout: FilePath | None = None,
     **how: Unpack[Execution],

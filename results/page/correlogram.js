@@ -63,7 +63,7 @@ function showCorrelogram(parent, well) {
       drawCorrelogram(well, link),
       fileName(well, `correlogram-${source}-${target}`),
       `${target} fired ${link.window_ms.map(plain).join(" to ")} ms after ${source} in ${counted(link.observed, "pair")} of ` +
-        `spikes, where the delays on either side predict ${rounded(link.expected)}. ` +
+        `spikes, where ${rounded(link.expected)} are expected without a link. ` +
         "Choose another link in the network or the table.",
     );
   };

@@ -19,7 +19,7 @@ function arrow(link, start, control, end, width) {
   const curve = `M${start.map(tidy).join(" ")}Q${control.map(tidy).join(" ")} ${near(inhibits ? 1 : size * 0.8, 0)}`;
   return {
     curve,
-    shapes: [stroke(curve, linkColour(link), tidy(width)), svg("path", { d: head, fill: linkColour(link) })],
+    shapes: [stroke(curve, linkColour(link), tidy(width), link.doubt ? { "stroke-dasharray": "3 3" } : {}), svg("path", { d: head, fill: linkColour(link) })],
   };
 }
 
@@ -115,9 +115,14 @@ function drawNetwork(well, links, current, choose) {
 
 /** `choose(link)` is called when the reader picks one. Returns `mark(link)`. */
 function showNetwork(parent, well, choose) {
-  const limits = [...[25, 100, 400].filter((limit) => limit < well.links.length), well.links.length];
-  const nameOf = (limit) => (limit === linkCount(well) ? `all ${fixed(limit)} links` : `the strongest ${fixed(limit)}`);
-  let limit = Math.min(100, well.links.length);
+  const trusted = well.links.filter((link) => !link.doubt).length;
+  const limits = [...new Set([...[25, 100, 400].filter((limit) => limit < trusted), trusted, well.links.length])].filter(Boolean);
+  function nameOf(limit) {
+    if (limit === well.link_rows) return `all ${fixed(limit)} links`;
+    if (limit === linkCount(well)) return `the ${fixed(limit)} without a doubt`;
+    return `the ${limit > trusted ? "first" : "strongest"} ${fixed(limit)}`;
+  }
+  let limit = trusted > 0 ? Math.min(100, trusted) : well.links.length;
   let current;
   const show = figure(
     parent,
@@ -138,11 +143,12 @@ function showNetwork(parent, well, choose) {
     const links = [...new Set([...well.links.slice(0, limit), current])];
     const { picture, caption } = drawNetwork(well, links, current, choose);
     const part =
-      links.length < linkCount(well) ? `${fixed(links.length)} of ${fixed(linkCount(well))} links are drawn. ` : "";
+      links.length < well.link_rows ? `${fixed(links.length)} of ${fixed(well.link_rows)} links are drawn. ` : "";
+    const dashes = links.some((link) => link.doubt) ? " Dashed ones are in doubt." : "";
     show(
       picture,
       fileName(well, "network"),
-      `${part}${caption} Larger dots fire more, and thicker links have larger effects.`,
+      `${part}${caption} Larger dots fire more, and thicker links have larger effects.${dashes}`,
     );
   }
   return mark;

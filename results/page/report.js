@@ -3,6 +3,17 @@
 /** The columns of a table as it was declared, but for `well`. */
 const columnsOf = (name) => data.columns[name].slice(1).map((declared) => columnFrom(declared));
 
+/** Those of findings, less any that is empty in all the `rows`. A strength is shown with its interval. */
+function findingColumns(name, rows) {
+  const wordings = {
+    doubt: (doubt) => doubtsInWords[doubt] ?? "",
+    strength: (value, link) => `${fixed(value, 3)} (${fixed(link.strength_low, 3)} to ${fixed(link.strength_high, 3)})`,
+  };
+  return columnsOf(name)
+    .filter(({ key, value }) => !key.startsWith("strength_") && rows.some((row) => (value(row) ?? "") !== ""))
+    .map((column) => ({ ...column, show: wordings[column.key] ?? column.show }));
+}
+
 function showMeasures(well) {
   const measures = data.columns.measures.slice(1).map((declared) => columnFrom(declared));
   byId("measures").replaceChildren(
@@ -16,10 +27,11 @@ function showSequences(well, mark) {
   const asPath = { show: (_, sequence) => pathOf(well, sequence.channels) };
   const choose = showTable(byId("sequences"), {
     rows: well.sequences,
-    columns: columnsOf("sequences").map((column) => (column.key === "episode" ? { ...column, ...asPath } : column)),
-    note: cutInWords(well.sequences.length, sequenceCount(well), "sequences.csv"),
+    columns: findingColumns("sequences", well.sequences).map((column) => (column.key === "episode" ? { ...column, ...asPath } : column)),
+    note: cutInWords(well.sequences.length, well.sequence_rows, "sequences.csv"),
     chosen: mark,
   });
+  byId("sequence-doubts").replaceChildren(...doubtKey(well.sequences));
   choose(well.sequences[0]);
 }
 
@@ -28,13 +40,14 @@ function showLinks(well) {
   const plot = showCorrelogram(byId("correlogram"), well);
   const choose = showTable(byId("links"), {
     rows: well.links,
-    columns: columnsOf("links"),
-    note: cutInWords(well.links.length, linkCount(well), "links.csv"),
+    columns: findingColumns("links", well.links),
+    note: cutInWords(well.links.length, well.link_rows, "links.csv"),
     chosen: (link) => {
       markInNetwork(link);
       plot(link);
     },
   });
+  byId("link-doubts").replaceChildren(...doubtKey(well.links));
   choose(well.links[0]);
 }
 
@@ -76,6 +89,8 @@ function showWell(well) {
     byId("order").textContent = orderInWords(well);
     showLatencies(byId("latency-map"), byId("latencies"), well, views);
   });
+  const wiring = searched ? [modesInWords(well), halvesInWords(well)].filter(Boolean) : [];
+  showSection("wiring", wiring, () => (byId("wiring").textContent = wiring.join(" ")));
   showSection("sequence", well.sequences, () => showSequences(well, markInRaster));
   showSection("network", well.links, () => showLinks(well));
   showSection("artefact", well.artefacts, () => showArtefacts(well));

@@ -4,12 +4,13 @@ const isPlate = data.wells.some((well) => well.name !== "");
 const ran = (step) => data.steps.includes(step);
 const searched = ran("links") || ran("sequences");
 /** Those of the tables with a row for each well, but for any that no well has a value in. */
-const wellColumns = [...data.columns.wells, ...(data.columns.measures ?? [])]
+const wellColumns = [...data.columns.wells, ...(data.columns.measures ?? []), ...(data.columns.wiring ?? [])]
   .map((declared) => columnFrom(declared, (well) => well.values))
   .filter((column) => data.wells.some((well) => column.value(well) !== null));
 const linkCount = (well) => well.values.links ?? 0;
 const sequenceCount = (well) => well.values.sequences ?? 0;
 const findingCount = (well) => sequenceCount(well) + linkCount(well);
+const doubtedCount = (well) => well.sequence_rows + well.link_rows - findingCount(well);
 const meanRate = (spikes, channels) => (channels > 0 && data.duration_s > 0 ? spikes / channels / data.duration_s : 0);
 const pathOf = (well, channels) => channels.map((channel) => well.channels[channel].label).join(" → ");
 const percent = (share) => `${Number((share * 100).toPrecision(6))}%`;
@@ -50,8 +51,8 @@ function totals(wells) {
 }
 
 function strongestInWords(well) {
-  const [sequence] = well.sequences;
-  const [link] = well.links;
+  const sequence = well.sequences.find((each) => !each.doubt);
+  const link = well.links.find((each) => !each.doubt);
   if (sequence) {
     return (
       `The strongest sequence, ${pathOf(well, sequence.channels)}, takes ` +
@@ -72,6 +73,8 @@ function findingsInWords(wells) {
   const total = (value) => sum(wells, value);
   if (total((well) => well.values.spikes) === 0) return "There are no spikes to analyse.";
   if (!searched) return "";
+  const doubted = total(doubtedCount) > 0 ? `In doubt, and listed last: ${counted(total(doubtedCount), "finding")}.` : "";
+  if (total(findingCount) === 0 && doubted) return `No finding is free of doubt. ${doubted}`;
   if (total(findingCount) === 0) {
     const sought = [ran("sequences") && "sequence", ran("links") && "functional link"].filter(Boolean);
     return (
@@ -87,15 +90,15 @@ function findingsInWords(wells) {
     ran("sequences") && counted(total(sequenceCount), "repeating sequence"),
     ran("links") && `${counted(total(linkCount), "functional link")}${total(linkCount) > 0 ? kinds : ""}`,
   ].filter(Boolean);
-  return `The analysis found ${found.join(" and ")}${where}. ${wells.length === 1 ? strongestInWords(wells[0]) : ""}`;
+  return [`The analysis found ${found.join(" and ")}${where}.`, wells.length === 1 && strongestInWords(wells[0]), doubted]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function summaryInWords() {
   const parts = [findingsInWords(data.wells)];
   if (data.wells.some(findingCount)) {
-    parts.push(
-      `The chance of any false finding${isPlate ? " in a well" : ""} is held to ${percent(data.options.alpha)}.`,
-    );
+    parts.push(errorRateInWords());
   }
   const artefacts = sum(data.wells, (well) => well.artefact_count);
   if (artefacts > 0) parts.push(`Suspected artefacts, listed apart: ${counted(artefacts, "pair")} of channels.`);
@@ -119,6 +122,6 @@ function controlsInWords(wells) {
 /** What a table says when the page holds only the first `listed` of `found` rows. */
 function cutInWords(listed, found, where) {
   return listed < found
-    ? `This page holds the strongest ${fixed(listed)} of ${fixed(found)}; ${where} has them all.`
+    ? `This page holds the first ${fixed(listed)} of ${fixed(found)}; ${where} has them all.`
     : "";
 }

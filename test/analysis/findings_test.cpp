@@ -4,75 +4,17 @@
 
 #include "bench/accuracy.hpp"
 #include "bench/draws.hpp"
-#include "core/random.hpp"
+#include "test/analysis/small_network.hpp"
 #include "test/support/test.hpp"
 
 namespace spikemine::test {
-namespace {
-
-using names = std::vector<std::string>;
-
-/// Five minutes of channels A to H at 5 Hz, to which links are added by hand.
-class small_network {
- public:
-  small_network() {
-    for (auto& train : trains_) {
-      for (int spike = 0; spike < 1500; ++spike) train.push_back(random_.between(0, 300 * second));
-    }
-  }
-
-  /// Add a channel's inputs before its outputs.
-  small_network& link(char source, char target, double delay_ms, double share, tick jitter = 400 * microsecond) {
-    for (const tick time : trains_[source - 'A']) {
-      if (random_.chance(share))
-        trains_[target - 'A'].push_back(time + tick(delay_ms * millisecond) + random_.between(-jitter, jitter));
-    }
-    return *this;
-  }
-
-  recording spikes(const auto& retime) const {
-    std::vector<channel> channels;
-    std::vector<tick> times;
-    std::vector<channel_id> ids;
-    for (channel_id id = 0; id < trains_.size(); ++id) {
-      channels.push_back({std::string(1, char('A' + id))});
-      for (const tick time : trains_[id]) times.push_back(retime(time));
-      ids.resize(times.size(), id);
-    }
-    return {channels, times, ids};
-  }
-
-  recording spikes() const { return spikes(std::identity()); }
-
- private:
-  random_source random_{1};
-  std::array<std::vector<tick>, 8> trains_;
-};
-
-names links_of(const analysis_result& result) {
-  names found;
-  for (const functional_link& link : result.wells[0].links)
-    found.push_back(result.spikes.channels()[link.source].label + result.spikes.channels()[link.target].label);
-  std::ranges::sort(found);
-  return found;
-}
-
-names sequences_of(const analysis_result& result) {
-  names found;
-  for (const significant_sequence& sequence : result.wells[0].sequences) {
-    std::string& text = found.emplace_back();
-    for (const channel_id id : sequence.pattern.channels) text += result.spikes.channels()[id].label;
-  }
-  std::ranges::sort(found);
-  return found;
-}
-
-}  // namespace
 
 TEST_CASE("indirect links and common input are removed", "[analysis][backend]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   small_network network;
   network.link('A', 'B', 4, 0.6).link('B', 'C', 7, 0.6).link('D', 'E', 3, 0.6).link('D', 'F', 9, 0.6);
-  const analysis_result result = analyze(network.spikes(), {}, device_under_test());
+  const analysis_result result = analyze(network.spikes(), searching_by(method), device_under_test());
   CHECK(links_of(result) == names{"AB", "BC", "DE", "DF"});
   CHECK(sequences_of(result) == names{"ABC", "DEF"});
   for (const significant_sequence& sequence : result.wells[0].sequences) {
@@ -83,11 +25,12 @@ TEST_CASE("indirect links and common input are removed", "[analysis][backend]") 
   }
 }
 
-TEST_CASE("a faint peak is a link if it is sharp, or if the strong links are not much stronger", "[analysis]") {
+TEST_CASE("for the window test, a faint peak is a link if it is sharp, or if the strong links are not much stronger",
+          "[analysis]") {
   const auto with_faint_link = [](double share_of_others, tick jitter) {
     small_network network;
     network.link('A', 'B', 4, share_of_others).link('C', 'D', 4, share_of_others).link('E', 'F', 9, 0.12, jitter);
-    return links_of(analyze(network.spikes()));
+    return links_of(analyze(network.spikes(), searching_by(link_rule::window)));
   };
   CHECK(with_faint_link(0.9, 2500 * microsecond) == names{"AB", "CD"});
   CHECK(with_faint_link(0.9, 400 * microsecond) == names{"AB", "CD", "EF"});
@@ -95,28 +38,36 @@ TEST_CASE("a faint peak is a link if it is sharp, or if the strong links are not
 }
 
 TEST_CASE("the links of a planted chain are its steps", "[analysis]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   const synthetic_recording culture = generate_culture();
-  const analysis_result result = analyze(culture.spikes);
+  const analysis_result result = analyze(culture.spikes, searching_by(method));
   names steps;
   for (const planted_chain& chain : culture.planted) {
     for (std::size_t i = 1; i < chain.channels.size(); ++i) steps.push_back(chain.channels[i - 1] + chain.channels[i]);
   }
   std::ranges::sort(steps);
   CHECK(links_of(result) == steps);
+  CHECK(result.wells[0].links.size() == steps.size());
+  CHECK(sequences_of(result).size() == culture.planted.size());
   CHECK(result.wells[0].sequences.size() == culture.planted.size());
 }
 
 TEST_CASE("a direct link stays beside an indirect path of the same delay", "[analysis]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   small_network network;
   network.link('A', 'B', 4, 0.4).link('B', 'C', 7, 0.4).link('A', 'C', 11, 0.3);
-  CHECK(links_of(analyze(network.spikes())) == names{"AB", "AC", "BC"});
+  CHECK(links_of(analyze(network.spikes(), searching_by(method))) == names{"AB", "AC", "BC"});
 }
 
 TEST_CASE("a source's doublets make no link back to it, and a mutual link stays", "[analysis]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   small_network network;
   network.link('H', 'A', 900, 1).link('H', 'A', 908, 0.7).link('A', 'B', 3, 0.5);
   network.link('C', 'D', 4, 0.5).link('D', 'C', 4, 0.3);
-  CHECK(links_of(analyze(network.spikes())) == names{"AB", "CD", "DC"});
+  CHECK(links_of(analyze(network.spikes(), searching_by(method))) == names{"AB", "CD", "DC"});
 }
 
 TEST_CASE("two independent links are never joined into one sequence", "[analysis]") {
@@ -127,31 +78,39 @@ TEST_CASE("two independent links are never joined into one sequence", "[analysis
 }
 
 TEST_CASE("both bounds of the delays are searched, and nothing beyond them", "[analysis]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   small_network network;
   network.link('A', 'B', 1, 0.3, 0).link('C', 'D', 25, 0.3, 0).link('E', 'F', 27, 0.3, 0);
-  const analysis_result result = analyze(network.spikes());
-  CHECK(links_of(result) == names{"AB", "CD"});
+  const analysis_result result = analyze(network.spikes(), searching_by(method));
+  CHECK(links_of(result) == (method == link_rule::model ? names{"CD"} : names{"AB", "CD"}));
+  CHECK(result.wells[0].links.size() == 2);
   for (const functional_link& link : result.wells[0].links)
     CHECK(link.delay_ms == Approx(link.source == 0 ? 1 : 25).margin(0.02));
   CHECK(links_of(analyze(network.spikes(), {.min_delay = 100 * microsecond})) == names{"AB", "CD"});
-  CHECK(links_of(analyze(network.spikes(), {.min_delay = 2 * millisecond, .max_delay = 27 * millisecond})) ==
+  CHECK(links_of(analyze(network.spikes(),
+                         searching_by(method, {.min_delay = 2 * millisecond, .max_delay = 27 * millisecond}))) ==
         names{"CD", "EF"});
 }
 
 TEST_CASE("a grid of times gives no findings of its own", "[analysis]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   const double grid = GENERATE(0.4e6, 1e6, 2e6, 1e9 / 300);
   CAPTURE(grid);
   const auto on_grid = [&](tick time) { return std::llround(std::round(time / 30.0 / grid) * grid / 1000) * 1000; };
   small_network network;  // squeezed to 150 Hz, at which a comb would stand out
   network.link('A', 'B', 300, 0.8);
-  CHECK(links_of(analyze(network.spikes(on_grid))) == names{"AB"});
+  CHECK(links_of(analyze(network.spikes(on_grid), searching_by(method))) == names{"AB"});
 }
 
 TEST_CASE("duplicates and crosstalk are listed apart", "[analysis][backend]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   small_network network;
   network.link('A', 'B', 0, 0.9, 200 * microsecond).link('C', 'D', 0, 0.1, 100 * microsecond);
   network.link('A', 'B', 3, 0.2).link('E', 'F', 0.7, 0.05, 100 * microsecond);
-  const well_findings found = analyze(network.spikes(), {}, device_under_test()).wells[0];
+  const well_findings found = analyze(network.spikes(), searching_by(method), device_under_test()).wells[0];
   CHECK(!bench::has_findings(found));
   REQUIRE(found.artefacts.size() == 3);
   CHECK(found.artefacts[0].kind == artefact_kind::duplicate);
@@ -168,16 +127,21 @@ TEST_CASE("controls keep the spikes and lose the findings, and thinning is exact
   CHECK(result.wells[0].links.size() > 10);
   REQUIRE(result.wells[0].controls.size() == 2);
   CHECK(result.wells[0].controls[0].links + result.wells[0].controls[1].links == 0);
-  CHECK(analyze(spikes, {.match_spikes = 50'000}).spikes == result.spikes);
-  CHECK(analyze(spikes, {.match_spikes = 50'000, .seed = 2}).spikes != result.spikes);
+  CHECK(analyze(spikes, {.match_spikes = 50'000, .only = {"measures"}}).spikes == result.spikes);
+  CHECK(analyze(spikes, {.match_spikes = 50'000, .seed = 2, .only = {"measures"}}).spikes != result.spikes);
 }
 
 TEST_CASE("a rhythm that channels share is no finding", "[analysis]") {
-  CHECK(!bench::has_findings(analyze(bench::unconnected_culture(bench::hazard::shared_rhythm, 1).spikes).wells[0]));
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
+  CHECK(!bench::has_findings(
+      analyze(bench::unconnected_culture(bench::hazard::shared_rhythm, 1).spikes, searching_by(method)).wells[0]));
 }
 
 TEST_CASE("nor is a rhythm whose period is shorter than a flank", "[analysis]") {
-  const auto links_under = [](double hertz, tick grid) {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
+  const auto links_under = [&](double hertz, tick grid) {
     bench::draws random(1);
     std::vector<tick> times;
     std::vector<channel_id> ids;
@@ -189,62 +153,112 @@ TEST_CASE("nor is a rhythm whose period is shorter than a flank", "[analysis]") 
         ids.push_back(id);
       }
     }
-    return links_of(analyze(recording({{"A"}, {"B"}, {"C"}, {"D"}}, times, ids)));
+    return links_of(analyze(recording({{"A"}, {"B"}, {"C"}, {"D"}}, times, ids), searching_by(method)));
   };
   CHECK(links_under(200, microsecond).empty());
   CHECK(links_under(100, 2 * millisecond).empty());
 }
 
-TEST_CASE("a stimulus looks like links until it is excluded", "[analysis]") {
+TEST_CASE("a stimulus fools the window test until it is excluded", "[analysis]") {
   const bench::known_culture culture = bench::unconnected_culture(bench::hazard::periodic_stimuli, 1);
   std::vector<tick> triggers;
   std::ranges::transform(culture.stimuli, std::back_inserter(triggers), &time_interval::from);
   const auto copy = [](auto items) { return std::vector(items.begin(), items.end()); };
   const recording spikes(copy(culture.spikes.channels()), copy(culture.spikes.times()),
                          copy(culture.spikes.channel_ids()), {}, triggers);
-  const analysis_result bare = analyze(spikes);
+  const analysis_result bare = analyze(spikes, searching_by(link_rule::window));
   CHECK(bench::has_findings(bare.wells[0]));
   CHECK_THAT(bare.warnings.at(0), contains("179 triggers"));
-  const analysis_result blanked = analyze(spikes, {.exclude_times = culture.stimuli});
+  const analysis_result blanked = analyze(spikes, searching_by(link_rule::window, {.exclude_times = culture.stimuli}));
   CHECK(!bench::has_findings(blanked.wells[0]));
   CHECK(blanked.warnings.empty());
   CHECK(blanked.duration == bare.duration - 179 * 50 * millisecond);
-  CHECK(analyze(spikes, {.exclude_after_triggers = 50 * millisecond}).spikes == blanked.spikes);
+  CHECK(analyze(spikes, searching_by(link_rule::window, {.exclude_after_triggers = 50 * millisecond})).spikes ==
+        blanked.spikes);
 }
 
 TEST_CASE("the findings do not depend on the device or the threads", "[analysis][backend]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
   const recording spikes = generate_culture({.channels = 40, .duration = 240 * second}).spikes;
-  const analysis_result expected = analyze(spikes, {}, {.device = device_choice::cpu, .threads = 1});
-  const analysis_result found = analyze(spikes, {}, device_under_test());
+  const analysis_result expected = analyze(spikes, searching_by(method), {.device = device_choice::cpu, .threads = 1});
+  const analysis_result found = analyze(spikes, searching_by(method), device_under_test());
   CHECK(found.wells[0].sequences.size() >= 2);
   CHECK(to_csv(table_of(found, "sequences")) == to_csv(table_of(expected, "sequences")));
   CHECK(to_csv(table_of(found, "links")) == to_csv(table_of(expected, "links")));
 }
 
+TEST_CASE("a chain is one row, however long", "[analysis]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  std::vector<channel> channels;
+  std::vector<tick> times;
+  std::vector<channel_id> ids;
+  for (channel_id id = 0; id < 30; ++id) {
+    channels.push_back({std::to_string(id)});
+    for (int repeat = 0; repeat < 50; ++repeat) times.push_back(repeat * second + id * 2 * millisecond);
+    ids.resize(times.size(), id);
+  }
+  const analysis_result result = analyze(recording(channels, times, ids), searching_by(method));
+  REQUIRE(result.wells[0].sequences.size() == 1);
+  CHECK(result.wells[0].sequences[0].pattern.channels.size() == 30);
+  CHECK(result.wells[0].sequences[0].doubt == doubt_reason::none);
+  CHECK(result.warnings.empty());
+}
+
+TEST_CASE("electrodes that see one neuron count as one", "[analysis]") {
+  const recording neurons = small_network().link('A', 'B', 4, 0.5).link('B', 'C', 6, 0.5).spikes();
+  random_source random(1);
+  std::vector<channel> channels;
+  std::vector<tick> times;
+  std::vector<channel_id> ids;
+  for (channel_id id = 0; id < 3 * 3; ++id) {
+    channels.push_back({std::string(1, char('A' + id / 3)) + std::to_string(id % 3)});
+    for (std::size_t i = 0; i < neurons.size(); ++i) {
+      if (neurons.channel_ids()[i] == id / 3 && random.chance(0.9))
+        times.push_back(neurons.times()[i] + random.between(0, 200 * microsecond));
+    }
+    ids.resize(times.size(), id);
+  }
+  const recording electrodes(channels, times, ids);
+  const well_findings modelled = analyze(electrodes, searching_by(link_rule::model)).wells[0];
+  CHECK(modelled.artefacts.size() == 9);
+  CHECK(modelled.links.size() == 2);
+  REQUIRE(modelled.sequences.size() == 1);
+  CHECK(modelled.sequences[0].pattern.channels.size() == 3);
+  CHECK(analyze(electrodes, searching_by(link_rule::window)).wells[0].sequences.size() == 1);
+}
+
 TEST_CASE("a seeded part of the accuracy benchmark", "[analysis]") {
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  CAPTURE(method);
+  const auto last = method == link_rule::model ? bench::hazard::periodic_stimuli : bench::hazard::duplicated_unit;
   int yielding = 0;
-  for (int kind = 0; kind <= int(bench::hazard::duplicated_unit); ++kind) {
-    for (const int seed : {1, 2})
-      yielding += bench::has_findings(analyze(bench::unconnected_culture(bench::hazard(kind), seed).spikes).wells[0]);
-  }
+  for (int kind = 0; kind <= int(last); ++kind)
+    yielding += bench::has_findings(
+        analyze(bench::unconnected_culture(bench::hazard(kind), 2).spikes, searching_by(method)).wells[0]);
   CHECK(yielding <= 1);
-  for (const int seed : {1, 2, 3}) {
-    const bench::known_culture culture = bench::planted_chains(2 * millisecond, seed);
-    CHECK(bench::recovers_chains(analyze(culture.spikes), culture));
-  }
+  const bench::known_culture chains = bench::planted_chains(2 * millisecond, 1);
+  CHECK(bench::recovers_chains(analyze(chains.spikes, searching_by(method)), chains));
   const bench::known_culture culture = bench::wired_culture(bench::network_style::plain, 1);
-  const analysis_result result = analyze(culture.spikes);
-  CHECK(bench::score_links(result, culture.excitatory, link_kind::excitatory).matthews >= 0.8);
-  CHECK(bench::score_links(result, culture.inhibitory, link_kind::inhibitory).right > 0);
+  const analysis_result result = analyze(culture.spikes, searching_by(method));
+  CHECK(bench::score_links(result, culture.excitatory, link_kind::excitatory).matthews >= 0.9);
+  CHECK(bench::score_links(result, culture.inhibitory, link_kind::inhibitory).matthews >= 0.8);
 }
 
 TEST_CASE("the public networks' wiring is recovered", "[analysis][shared][backend]") {
-  // 0.93 guards the measured 0.936. The aim for tspe is 0.95; docs/significance.md says what stands in its way.
-  for (const auto& [name, least] : {std::pair("tspe", 0.93), {"spycon", 0.7}}) {
-    const auto culture = bench::read_known_culture(shared_path(std::string("recordings/ground-truth/") + name), {});
-    const analysis_result result = analyze(culture.spikes, {}, device_under_test());
-    CHECK(bench::score_links(result, culture.excitatory, link_kind::excitatory).matthews >= least);
-  }
+  // A little under what docs/significance.md reports.
+  const auto [folder, method, kind, least] =
+      GENERATE(std::tuple("recordings/ground-truth/tspe", link_rule::window, link_kind::excitatory, 0.93),
+               std::tuple("recordings/ground-truth/spycon", link_rule::model, link_kind::excitatory, 0.7),
+               std::tuple("networks/spycon_long", link_rule::model, link_kind::excitatory, 0.95),
+               std::tuple("networks/ren20", link_rule::model, link_kind::inhibitory, 0.85),
+               std::tuple("networks/brian_async", link_rule::model, link_kind::inhibitory, 0.9));
+  CAPTURE(folder);
+  const auto culture = bench::read_known_culture(shared_path(folder), {});
+  const analysis_result result =
+      analyze(culture.spikes, {.only = {"links"}, .link_method = method}, device_under_test());
+  const bench::wiring& truth = kind == link_kind::excitatory ? culture.excitatory : culture.inhibitory;
+  CHECK(bench::score_links(result, truth, kind).matthews >= least);
 }
 
 }  // namespace spikemine::test

@@ -79,7 +79,8 @@ TEST_CASE("every option reads back from its text, and is part of the key for res
                                                    {"span", "0,1.5"},
                                                    {"burst-method", "max-interval"},
                                                    {"max-interval", "1,2,3,4.5,6"},
-                                                   {"network-burst-method", "rate"}};
+                                                   {"network-burst-method", "rate"},
+                                                   {"link-method", "window"}};
     const std::string text = each.kind == option_kind::text   ? texts.at(each.name)
                              : each.kind == option_kind::flag ? "true"
                              : each.kind == option_kind::real ? "0.75"

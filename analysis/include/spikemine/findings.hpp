@@ -20,10 +20,12 @@ namespace spikemine {
 namespace analysis {
 struct well;
 struct well_activity;
+struct well_wiring;
 }  // namespace analysis
 
 enum class burst_rule { max_gap, max_interval };
 enum class network_burst_rule { max_gap, rate };
+enum class link_rule { model, window };
 
 /// The parameters of `burst_rule::max_interval`.
 struct max_interval_limits {
@@ -43,9 +45,9 @@ struct analysis_options {
   tick max_delay = 25 * millisecond;
   /// The chance of any false finding in a well.
   double alpha = 0.05;
-  /// A finding is at least this many times as frequent as expected, or as rare.
-  double min_effect = 1.4;
-  /// How many sequences of each size are extended.
+  /// A finding is at least this many times as frequent as expected, or as rare. With 0, each method uses its own.
+  double min_effect = 0;
+  /// How many sequences of each size are extended, for each 1,024 channels.
   std::size_t beam = 2048;
   /// Spikes in these intervals are left out.
   std::vector<time_interval> exclude_times;
@@ -88,7 +90,12 @@ struct analysis_options {
   bool all_pairs = false;
 
   tick order_min_sd = 2500 * microsecond;
+
+  std::optional<link_rule> link_method;
 };
+
+/// What else could explain a finding. Only `link_rule::model` raises doubts.
+enum class doubt_reason { none, unseen_neuron, one_axon, rhythm, stimulus, burst_order, brief };
 
 struct significant_sequence {
   episode pattern;
@@ -100,6 +107,7 @@ struct significant_sequence {
   double effect = 0;
   /// At the weakest gap, before the correction for the number of possible sequences.
   double log10_p = 0;
+  doubt_reason doubt = doubt_reason::none;
 };
 
 enum class link_kind { excitatory, inhibitory };
@@ -118,6 +126,13 @@ struct functional_link {
   double effect = 0;
   /// Before the correction for the number of possible links.
   double log10_p = 0;
+  /// The chance, under the model, that there is a link of this kind.
+  std::optional<double> posterior;
+  /// The spikes that the target gains for each one of the source, and its 95% interval; below 0 for inhibition.
+  double strength = 0;
+  double strength_low = 0;
+  double strength_high = 0;
+  doubt_reason doubt = doubt_reason::none;
 };
 
 enum class artefact_kind { duplicate, crosstalk };
@@ -133,7 +148,7 @@ struct suspected_artefact {
   double share = 0;
 };
 
-/// How much one repeat with shifted channels found.
+/// How much one repeat with shifted channels found without a doubt.
 struct control_yield {
   std::size_t sequences = 0;
   std::size_t links = 0;
@@ -154,9 +169,10 @@ struct well_findings {
   std::vector<control_yield> controls;
   /// By their names in measures.csv.
   std::map<std::string, table::cell> measures;
-  /// The spikes as the steps saw them, and their bursts, synchrony and order. The types are private: use `table_of`.
+  /// The spikes as the steps saw them, their bursts and order, and their modes. The types are private: use `table_of`.
   std::shared_ptr<const analysis::well> input;
   std::shared_ptr<const analysis::well_activity> activity;
+  std::shared_ptr<const analysis::well_wiring> wiring;
 };
 
 struct analysis_result {
