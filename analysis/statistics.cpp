@@ -1,8 +1,6 @@
 #include "analysis/statistics.hpp"
 
 #include <algorithm>
-#include <boost/math/distributions/students_t.hpp>
-#include <boost/math/special_functions/gamma.hpp>
 
 namespace spikemine::analysis {
 namespace {
@@ -47,11 +45,5 @@ double rank_correlation(std::span<const double> first, std::span<const double> s
   }
   return xy / std::sqrt(xx * yy);
 }
-
-double t_for_95_percent(double degrees_of_freedom) {
-  return boost::math::quantile(boost::math::students_t(degrees_of_freedom), 0.975);
-}
-
-double poisson_tail(double count, double mean) { return boost::math::gamma_p(count, mean); }
 
 }  // namespace spikemine::analysis

@@ -1,15 +1,14 @@
 #pragma once
 
-// Summaries of samples. What a sample is too small for is `undefined`, which a table shows as an empty cell.
+// Summaries of samples. What a sample is too small for is `undefined`.
 
 #include <cmath>
-#include <limits>
 #include <span>
 #include <vector>
 
-namespace spikemine::analysis {
+#include "core/numerics.hpp"
 
-inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+namespace spikemine::analysis {
 
 /// The mean and the scatter of the values added that are defined, by Welford's updates.
 class moments {
@@ -40,11 +39,5 @@ double quantile(std::vector<double> values, double share);
 
 /// Spearman's, over the places where both are defined. It needs three.
 double rank_correlation(std::span<const double> first, std::span<const double> second);
-
-/// Student's t that leaves 2.5% in each tail.
-double t_for_95_percent(double degrees_of_freedom);
-
-/// The chance that a Poisson count is at least `count`, which is 1 or more.
-double poisson_tail(double count, double mean);
 
 }  // namespace spikemine::analysis

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::array steps{
     step{.name = "measures", .revision = 2, .device_seconds = sttc_seconds, .run = run_measures},
-    step{.name = "order", .revision = 1, .run = run_order},
+    step{.name = "order", .revision = 2, .run = run_order},
     step{.name = "links", .revision = 2, .device_seconds = wiring_seconds, .has_controls = true, .run = run_links},
     step{.name = "sequences",
          .revision = 2,

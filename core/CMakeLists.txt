@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 find_library(crypto_LIBRARY crypto REQUIRED)
 
 spikemine_layer(core)
+spikemine_compile_alone(numerics.cpp)  # Boost.Math is slow to compile
 target_link_libraries(spikemine_core PUBLIC Threads::Threads PRIVATE nlohmann_json::nlohmann_json ${crypto_LIBRARY})
 if(SPIKEMINE_PORTABLE)
   # Debian has no archive of fmt, and its header-only form would be compiled again in every file. So the one function

@@ -100,7 +100,7 @@ interval_estimate early_time_of(const overlay& own, std::span<const double> well
   for (std::size_t burst = 0; burst < all.size(); ++burst)
     residuals.add(early[burst] - well_shares[burst] * all[burst]);
   const double error = residuals.sd() * std::sqrt(residuals.count()) / own.excess();
-  const double margin = gain * t_for_95_percent(static_cast<double>(joined - 1)) * error;
+  const double margin = gain * t_critical(0.025, static_cast<double>(joined - 1)) * error;
   return {time, own.time_of(early_share - margin), own.time_of(early_share + margin)};
 }
 

@@ -60,7 +60,7 @@ std::vector<interval_estimate> rank_sums::lags(std::span<const std::uint32_t> gr
     const double mean = own.sum / own.spikes;
     const double squares = std::max(0.0, own.sum_sum - 2 * mean * own.sum_spikes + mean * mean * own.spikes_spikes);
     const auto bursts = static_cast<double>(own.bursts);
-    const double margin = t_for_95_percent(bursts - 1) * std::sqrt(squares * bursts / (bursts - 1)) / own.spikes;
+    const double margin = t_critical(0.025, bursts - 1) * std::sqrt(squares * bursts / (bursts - 1)) / own.spikes;
     const auto against_others = [&](double rank) {
       return std::clamp(rank * all_spikes / (all_spikes - own.spikes), -1.0, 1.0);
     };

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <limits>
 #include <span>
 
-namespace spikemine::study {
+#include "core/numerics.hpp"
 
-inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+namespace spikemine::study {
 
 /// Intervals have 95% confidence, so this much is left out at each end.
 inline constexpr double tail_outside_interval = 0.025;

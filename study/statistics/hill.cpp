@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
+#include "core/numerics.hpp"
 #include "study/statistics/means.hpp"
-#include "study/statistics/numerics.hpp"
 
 namespace spikemine::study {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "study/statistics/numerics.hpp"
+#include "core/numerics.hpp"
 
 namespace spikemine::study {
 namespace {

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <optional>
 
-#include "study/statistics/numerics.hpp"
+#include "core/numerics.hpp"
 #include "study/statistics/pair_values.hpp"
 
 namespace spikemine::study {

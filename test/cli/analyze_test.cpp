@@ -186,7 +186,7 @@ TEST_CASE("three ranks give the files of one process, also after one was killed"
 
   // Each rank's shell kills it as soon as any recording is finished.
   lab.run(ranks + R"(bash -c 'spikemine-mpi analyze in -o broken --controls 20 &
-                             until ls broken/*/run.json; do sleep 0.01; done; kill -9 $!; wait $!')");
+                             until ls broken/*/run.json || ((SECONDS > 100)); do sleep 0.01; done; kill -9 $!; wait $!')");
   const outcome finished = lab.run("stat -c '%n %i %y' broken/*/run.json");
   REQUIRE(finished.status == 0);
   CHECK(lab.run(ranks + "spikemine-mpi analyze in -o broken --controls 20").status == 2);

@@ -1,14 +1,15 @@
-#include "study/statistics/numerics.hpp"
+#include "core/numerics.hpp"
 
 #include <boost/math/distributions/fisher_f.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/gamma.hpp>
 #include <boost/math/tools/minima.hpp>
 #include <boost/math/tools/toms748_solve.hpp>
 #include <cmath>
 #include <cstdint>
 
-namespace spikemine::study {
+namespace spikemine {
 namespace {
 
 namespace math = boost::math;
@@ -34,6 +35,8 @@ double normal_critical(double tail) { return quantile(complement(normal_law(), t
 
 double t_critical(double tail, double degrees) { return quantile(complement(t_law(degrees), tail)); }
 
+double poisson_tail(double count, double mean) { return math::gamma_p(count, mean, in_double()); }
+
 minimum minimum_of(const std::function<double(double)>& function, double from, double to) {
   constexpr int bits = 16;
   const auto [at, value] = math::tools::brent_find_minima(function, from, to, bits);
@@ -48,4 +51,4 @@ double root_of(const std::function<double(double)>& function, double from, doubl
   return (low + high) / 2;
 }
 
-}  // namespace spikemine::study
+}  // namespace spikemine

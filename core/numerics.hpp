@@ -3,8 +3,12 @@
 // What the statistics take from Boost.Math, which is slow to compile and so is included by one file.
 
 #include <functional>
+#include <limits>
 
-namespace spikemine::study {
+namespace spikemine {
+
+/// A table shows it as an empty cell.
+inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
 
 /// P(X > x), for the standard normal, Student's t and Fisher's F.
 double normal_above(double z);
@@ -14,6 +18,9 @@ double f_above(double f, double degrees_above, double degrees_below);
 /// The x for which P(X > x) is `tail`.
 double normal_critical(double tail);
 double t_critical(double tail, double degrees);
+
+/// The chance that a Poisson count is at least `count`, which is 1 or more.
+double poisson_tail(double count, double mean);
 
 struct minimum {
   double at = 0;
@@ -26,4 +33,4 @@ minimum minimum_of(const std::function<double(double)>& function, double from, d
 /// Where `function` is zero. It has opposite signs at `from` and at the greater `to`.
 double root_of(const std::function<double(double)>& function, double from, double to);
 
-}  // namespace spikemine::study
+}  // namespace spikemine
