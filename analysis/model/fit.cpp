@@ -153,7 +153,9 @@ class model_fit {
         strengths[direction] = deviations(found, chances.likeliest());
         if (strengths[direction] > strong_deviations && is_known(i, direction))
           found.kernel = closest_kernel(direction_at(2 * i + direction).excesses(), chances.likeliest());
-        const bool is_masked = chances.posterior() > masked_posterior || strengths[direction] > masked_deviations;
+        // In a well of few channels the prior alone is as high as that.
+        const bool is_likely = chances.posterior() > masked_posterior && found.log_factor > 1;
+        const bool is_masked = is_likely || strengths[direction] > masked_deviations;
         pairs_[i].masks[direction] = is_masked ? mask_for(chances.likeliest(), found.kernel) : lag_range();
       }
       if (is_first) pairs_[i].masks[strengths[0] < strengths[1] ? 0 : 1] = {};

@@ -14,7 +14,8 @@ void add_at(near_row& row, int lag, int direction, float pairs) {
 }  // namespace
 
 std::vector<channel_pair> joined_pairs(std::span<const channel_pair> links, std::uint32_t channels) {
-  const std::size_t most = std::size_t{channels} * (channels - 1) / 10;
+  const std::size_t pairs = std::size_t{channels} * (channels - 1) / 2;
+  const std::size_t most = std::max(pairs / 5, std::min(pairs / 2, std::size_t{2} * channels));
   std::set<channel_pair> reached;
   std::set<channel_pair> joined;
   for (std::vector<channel_pair> newest(links.begin(), links.end()); !newest.empty();) {

@@ -8,7 +8,8 @@
 namespace spikemine::analysis::model {
 
 /// The pairs that `links`, each from its first channel to its second, join: directly, then by two in a row, and so on
-/// for as long as they stay under a fifth of all pairs. In ascending order, with the lower channel first.
+/// for as long as they stay under a fifth of all pairs, or up to half in a small well. In ascending order, with the
+/// lower channel first.
 std::vector<channel_pair> joined_pairs(std::span<const channel_pair> links, std::uint32_t channels);
 
 /// The links of one stratum that are known so far, and the peaks that they put into other correlograms.

@@ -100,7 +100,7 @@ class Analysis:
         return cast("nx.DiGraph[str]", nx.parse_graphml(self._findings.graphml()))
 
     def plot_network(self, ax: "Axes | None" = None, *, well: str | None = None) -> "Axes":
-        """Draws the links, on new Matplotlib axes if none are given. Of a plate, it draws one `well`."""
+        """Draws the links, dotted if in doubt, on new Matplotlib axes if none are given; of a plate, one `well`."""
         chosen = self._well(well)
         graph = self.to_networkx()
         graph.remove_nodes_from([node for node, data in graph.nodes(data=True) if data.get("well", "") != chosen])

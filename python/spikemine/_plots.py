@@ -81,6 +81,7 @@ def network(ax: "Axes | None", graph: "nx.DiGraph[str]") -> "Axes":
                 edges,
                 ax=ax,
                 edge_color=colour,
+                style=["dotted" if graph.edges[edge].get("doubt") else "solid" for edge in edges],
                 node_size=size,
                 arrowstyle="-|>" if kind == "excitatory" else "-[",
                 connectionstyle="arc3,rad=0.1",

@@ -92,6 +92,28 @@ TEST_CASE("a link's counts are those of its window, and its strength is the shar
   CHECK(covered >= 14);
 }
 
+TEST_CASE("a link is found where two channels fire at no other delay", "[analysis][backend]") {
+  const int pairs = GENERATE(10, 200, 5000);
+  bench::draws random(1);
+  std::vector<tick> times;
+  std::vector<channel_id> ids;
+  for (int i = 0; i < pairs; ++i) {
+    times.push_back(std::llround(random.uniform(10 * i, 10 * i + 5) * second));
+    times.push_back(times.back() + 4 * millisecond);
+    ids.insert(ids.end(), {0, 1});
+  }
+  const analysis_result found = modelled({{{"A"}, {"B"}}, times, ids}, {.keep_noise = true}, device_under_test());
+  CHECK(links_of(found) == names{"AB"});
+}
+
+TEST_CASE("a few strong links are no shared mode, and their common source makes no link", "[analysis]") {
+  small_network network(GENERATE(1, 2, 3));
+  network.link('A', 'B', 3, 0.8).link('B', 'C', 5, 0.8);
+  CHECK(links_of(modelled(network.spikes())) == names{"AB", "BC"});
+  network.link('A', 'D', 13, 0.8);
+  CHECK(links_of(modelled(network.spikes())) == names{"AB", "AD", "BC"});
+}
+
 TEST_CASE("the model honours --min-effect and --alpha", "[analysis]") {
   const recording spikes = small_network().link('A', 'B', 4, 0.5).link('C', 'D', 4, 0.04).spikes();
   CHECK(links_of(modelled(spikes)) == names{"AB", "CD"});

@@ -40,10 +40,10 @@ TEST_CASE("analyze writes its files, in which labels stay text", "[cli]") {
   const outcome result = lab.run("spikemine analyze in/plate.csv -o out --controls 1");
   REQUIRE(result.status == 0);
   CHECK_THAT(result.out, contains("1 significant sequence") && contains("=a (3.5,4.5] <b>&") && contains("1 control"));
-  CHECK(lab.text("out/sequences.csv").starts_with("well,episode,size,count,effect,log10_p,delays_ms\nA1,\"'=a "));
-  CHECK(
-      lab.text("out/links.csv")
-          .starts_with("well,source,target,kind,delay_ms,effect,log10_p,observed,expected\nA1,'=a,<b>&,excitatory,4,"));
+  CHECK(lab.text("out/sequences.csv").starts_with("well,episode,size,count,effect,log10_p,delays_ms,doubt\nA1,\"'=a "));
+  CHECK(lab.text("out/links.csv")
+            .starts_with("well,source,target,kind,delay_ms,effect,log10_p,observed,expected,posterior,strength,"
+                         "strength_low,strength_high,doubt\nA1,'=a,<b>&,excitatory,4,"));
   CHECK_THAT(lab.text("out/network.graphml"), contains(R"(<edge source="=a" target="&#60;b&#62;&#38;">)"));
   const auto record = nlohmann::json::parse(lab.text("out/run.json"));
   CHECK(record["format_version"] == 1);
@@ -133,7 +133,7 @@ TEST_CASE("--only writes the files of its steps, and leaves none of an earlier r
   CHECK_THAT(lab.run("spikemine analyze in -o out --only links").err, !contains("skipped"));
   CHECK(lab.run("ls out/a out/*.csv | xargs").out ==
         "out/summary.csv out/a: artefacts.csv controls.csv excluded.csv links.csv network.graphml report.html "
-        "run.json\n");
+        "run.json wiring.csv\n");
   CHECK_THAT(lab.text("out/summary.csv"), contains(",,1,0.5,\n"));
   CHECK_THAT(lab.run("spikemine analyze in -o out --only links").err, contains("(4 skipped"));
   const outcome measured = lab.run("spikemine analyze in/a.csv -o out/a --only measures --format csv");
@@ -164,7 +164,8 @@ TEST_CASE("analyze recovers the synapses of a simulated SN P network", "[cli]") 
     [a --> #]'A; [a --> #]'B; [a --> #]'C; [a --> #]'D; [a*2 --> #]'C;
 END
     spikemine snp run net.pli --steps 60000 --spikes net.csv >/dev/null &&
-    spikemine analyze net.csv -o out >/dev/null && tail -n+2 out/links.csv | cut -d, -f2-5 | sort)");
+    spikemine analyze net.csv --link-method window -o out >/dev/null &&
+    tail -n+2 out/links.csv | cut -d, -f2-5 | sort)");
   CHECK(result.out == "A,B,excitatory,5\nR,A,excitatory,3\nR,C,excitatory,12\nS,C,excitatory,12\nS,D,excitatory,1\n");
 }
 

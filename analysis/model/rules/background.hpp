@@ -93,7 +93,12 @@ class background_fit {
       solve(team);
       if (move(team) < settled) break;
     }
-    team.each(near_width, [&](int lag) { mean[lag] = exp_of(log_mean_[lag]); });
+    team.each(near_width, [&](int lag) {
+      mean[lag] = exp_of(log_mean_[lag]);
+      response_[lag] += withheld_[lag];
+    });
+    solve(team);
+    for_process(team, [&](int lag, float process) { score[lag] = weight[lag] * (response_[lag] - process); });
     project(team);
   }
 
@@ -124,11 +129,14 @@ class background_fit {
     team.each(near_lags, basis_size, [&](int lag, int function) { by_lag_[lag][function] = basis_[function][lag]; });
   }
 
+  /// A count pulls on the fit only up to a bound, or a tall peak on an empty correlogram would make the steps diverge.
   HOST_DEVICE void linearise(auto team, const pair_counts& own, const near_row& leftover, float roughness) {
     team.each(near_width, [&](int lag) {
       const float count = exp_of(log_mean_[lag]);
       weight[lag] = is_used_[lag] * count / (own.dispersion + count * (least_variance + roughness * leftover[lag]));
-      response_[lag] = log_mean_[lag] - offset_[lag] + (own.near(lag) - count) / count;
+      const float seen = between(own.near(lag), 0, 8 * count + 4);
+      response_[lag] = log_mean_[lag] - offset_[lag] + (seen - count) / count;
+      withheld_[lag] = (own.near(lag) - seen) / count;
     });
   }
 
@@ -167,16 +175,19 @@ class background_fit {
     });
   }
 
+  /// Calls `take(lag, value)` with the sum of the functions, as `solve` weighted them.
+  HOST_DEVICE void for_process(auto team, auto take) const {
+    team.template mix_rows<near_width>(
+        basis_size, [&](int i) { return weights_[i]; }, [&](int i) { return basis_[i].data(); }, take);
+  }
+
   /// Steps toward the solution, as far as the exponential allows, and gives the longest step.
   HOST_DEVICE float move(auto team) {
-    team.template mix_rows<near_width>(
-        basis_size, [&](int i) { return weights_[i]; }, [&](int i) { return basis_[i].data(); },
-        [&](int lag, float process) {
-          const float step = between(offset_[lag] + process - log_mean_[lag], -1.5F, 1);
-          log_mean_[lag] = at_least(log_mean_[lag] + step, -7);
-          score[lag] = weight[lag] * (response_[lag] - process);
-          scratch_[lag] = std::abs(step);
-        });
+    for_process(team, [&](int lag, float process) {
+      const float step = between(offset_[lag] + process - log_mean_[lag], -1.5F, 1);
+      log_mean_[lag] = at_least(log_mean_[lag] + step, -7);
+      scratch_[lag] = std::abs(step);
+    });
     float longest = 0;
     for (int lag = 0; lag < near_lags; ++lag) longest = at_least(longest, scratch_[lag]);
     return longest;
@@ -196,6 +207,7 @@ class background_fit {
   near_row is_used_;
   near_row log_mean_;
   near_row response_;
+  near_row withheld_;  // from the response, by the bound on counts
   std::array<near_row, basis_size> basis_;
   std::array<basis_row, near_lags> by_lag_;
   std::array<basis_row, basis_size> factor_;

@@ -100,16 +100,17 @@ struct mode_task {
 
   HOST_DEVICE void operator()(auto team, workspace& work, const input& frequency, output& found) const {
     load(team, work, frequency);
-    for (int mode = 0; mode < most; ++mode) {
+    for (int tried = 0, kept = 0; tried < most; ++tried) {
       const estimate next = leading_mode(team, work);
       // The edge of the spectrum of a random matrix with such entries.
       const float bulk = next.scatter * std::sqrt(static_cast<float>(size()));
       const float prominence = next.eigenvalue / (edge * (2 * bulk + bulk * at_most(bulk, 1)) + tiny);
-      if (mode == 0) describe(team, work, next, prominence, found);
+      const bool is_shared = !is_among_three(work.vector, next);
+      if (kept == 0 && is_shared) describe(team, work, next, prominence, found);
       if (prominence <= 1) return;
       const float excess = prominence * prominence;
       const float length = std::sqrt(next.eigenvalue * std::sqrt(1 - 1 / (excess * excess)));
-      complex_row& loading = found.loadings[mode];
+      complex_row& loading = is_shared ? found.loadings[kept] : work.product;
       team.each(width(), [&](int i) {
         loading.real[i] = work.vector.real[i] * length;
         loading.imaginary[i] = work.vector.imaginary[i] * length;
@@ -118,10 +119,12 @@ struct mode_task {
         work.rest[i].real[j] -= outer_real(loading, i, j);
         work.rest[i].imaginary[j] -= outer_imaginary(loading, i, j);
       });
+      if (!is_shared) continue;
       team.once([&] {
-        found.noise[mode] = next.typical;
-        found.count = mode + 1;
+        found.noise[kept] = next.typical;
+        found.count = kept + 1;
       });
+      ++kept;
     }
   }
 
@@ -249,6 +252,23 @@ struct mode_task {
       mode.eigenvalue = at_least(sum_of(size(), term), 0);
     }
     return mode;
+  }
+
+  /// Two links in a row, or two from one source, have rank one as well. Whether a unit vector is like theirs: beyond
+  /// three channels it has little, and no more than noise would give it.
+  HOST_DEVICE bool is_among_three(const complex_row& vector, const estimate& mode) const {
+    std::array<float, 3> largest{};
+    for (int i = 0; i < size(); ++i) {
+      float energy = outer_real(vector, i, i);
+      for (float& each : largest) {
+        const float less = at_most(energy, each);
+        each = at_least(energy, each);
+        energy = less;
+      }
+    }
+    const float beyond = 1 - largest[0] - largest[1] - largest[2];
+    const float noise = static_cast<float>(size() - 3) * mode.typical * mode.typical;
+    return beyond < 0.1F && beyond * mode.eigenvalue * mode.eigenvalue < 3 * noise;
   }
 
   HOST_DEVICE void describe(auto team, workspace& work, const estimate& mode, float prominence, output& found) const {
