@@ -58,14 +58,19 @@ snp::check_options read_claim(const arguments& args) {
                              .bounds = read_case_bounds(args)};
   for_each_setting(args, "for", [&](std::string_view name, std::string_view range) {
     const std::size_t dots = range.find("..");
+    const bool is_single = dots == std::string_view::npos;
+    // As a formula, 0-9 would be one case that looks like ten.
+    if (is_single && range.find('-', range.find_first_not_of(" -")) != std::string_view::npos)
+      throw input_error("write a range as FIRST..LAST, such as 0..9");
     const auto end = [](std::string_view text) { return snp::compile_number(text).value_for({}); };
-    options.variables.push_back({std::string(trim(name)), end(range.substr(0, dots)),
-                                 end(dots == std::string_view::npos ? range : range.substr(dots + 2))});
+    options.variables.push_back(
+        {std::string(trim(name)), end(range.substr(0, dots)), end(is_single ? range : range.substr(dots + 2))});
   });
-  for_each_setting(args, "set",
-                   [&](std::string_view name, std::string_view text) { options.spikes[std::string(name)] = text; });
-  for_each_setting(args, "input",
-                   [&](std::string_view name, std::string_view text) { options.inputs[std::string(name)] = text; });
+  for (const auto& [option, texts] : {std::pair{"set", &options.spikes}, {"input", &options.inputs}}) {
+    for_each_setting(args, option, [into = texts](std::string_view name, std::string_view text) {
+      if (!into->emplace(trim(name), text).second) throw input_error(in_quotes(trim(name)) + " is given twice");
+    });
+  }
   return options;
 }
 

@@ -12,6 +12,8 @@ class cpu_case_runner final : public case_runner {
  public:
   cpu_case_runner(const case_view& claim, job& host) : claim_(claim), host_(host) {}
 
+  std::uint32_t least_round() const override { return 1024; }
+
   std::uint64_t run(std::uint64_t first_case, std::uint32_t cases, case_outcome* outcomes) override {
     std::atomic<std::uint64_t> others = 0;
     const std::size_t grain = std::clamp<std::size_t>(cases / (16 * host_.threads().size()), 1, 1024);

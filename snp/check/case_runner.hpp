@@ -56,7 +56,7 @@ struct case_view {
   const std::uint32_t* signals;
   /// The `train_weights` of each observer in turn.
   const std::uint32_t* weights;
-  /// Whether `always` or `possible` can change while the system goes round a cycle.
+  /// Whether `always` or `possible` reads the step, so that no cycle settles it.
   bool outlives_cycles;
 
   formula_view expect;
@@ -113,7 +113,7 @@ class case_run {
       }
       if (step_ >= length_ + first_saved_step && repeats()) {
         if (!claim_.expect.empty()) return case_outcome::never_halts;
-        if (!claim_.outlives_cycles) return ending();
+        if (!claim_.outlives_cycles && past_repeats()) return ending();
       }
       if (!take_step()) break;
       if (chose_ || run_.had_tie() || run_.overflowed()) return case_outcome::needs_search;
@@ -211,8 +211,7 @@ class case_run {
     return true;
   }
 
-  /// Brent's test: compares the state with one that is saved at each power of 2. What `fires` remembers settles in one
-  /// round of a cycle, and the conditions see one more before the answer is yes.
+  /// Brent's test: compares the state with one that is saved at each power of 2.
   HOST_DEVICE bool repeats() {
     const std::uint32_t words = claim_.memory_words() / 2;
     const std::uint32_t since_input = step_ - length_;
@@ -223,8 +222,15 @@ class case_run {
     if ((since_input & (since_input - 1)) == 0) {
       for (std::uint32_t i = 0; i < words; ++i) memory_[words + i] = memory_[i];
     }
-    rounds_ += same ? 1 : 0;
-    return rounds_ == 2;
+    return same;
+  }
+
+  /// Whether no observer has changed since the last call, a whole cycle ago. Their memories never fall, so a sum tells.
+  HOST_DEVICE bool past_repeats() {
+    const std::uint64_t before = memory_sum_;
+    memory_sum_ = 1;
+    for (std::uint32_t i = 0; i < claim_.observer_count; ++i) memory_sum_ += memories_[i];
+    return memory_sum_ == before;
   }
 
   const case_view& claim_;
@@ -232,7 +238,7 @@ class case_run {
   small_run<General> run_;
   std::uint32_t step_ = 0;
   std::uint32_t length_ = 0;
-  std::uint32_t rounds_ = 0;
+  std::uint64_t memory_sum_ = 0;
   bool chose_ = false;
   bool faulted_ = false;
   bool has_good_state_ = false;
@@ -244,6 +250,9 @@ class case_run {
 class case_runner {
  public:
   virtual ~case_runner() = default;
+
+  /// Fewer cases than this leave some of the device idle.
+  virtual std::uint32_t least_round() const = 0;
 
   /// Writes the outcome of each case that does not hold into `outcomes`, in the device's memory, and counts those.
   virtual std::uint64_t run(std::uint64_t first_case, std::uint32_t cases, case_outcome* outcomes) = 0;

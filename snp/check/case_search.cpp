@@ -105,6 +105,9 @@ case_search::case_search(const claim& tested, bool stops_at_failure, const work_
   if (!tested.expect().code.empty() || !tested.always().code.empty()) {
     parts_.push_back({tested.question_for(bad_state_text(tested.expect().text, tested.always().text)),
                       case_outcome::meets_bad_state});
+    // A fault is reported in the user's words.
+    const bool has_both = !tested.expect().code.empty() && !tested.always().code.empty();
+    parts_[0].asked.goal.text = tested.always().text + (has_both ? " and " : "") + tested.expect().text;
   }
   if (!tested.expect().code.empty()) {
     // Counting steps or spikes would unroll a cycle for ever, so then cycles come first.

@@ -18,7 +18,6 @@ namespace {
 
 /// A round of cases grows until it takes this long, so that progress shows and a stop is heard.
 constexpr double round_seconds = 0.04;
-constexpr std::uint64_t first_round = 1024;
 constexpr std::uint64_t largest_round = 1U << 24;
 
 bool is_failure(case_outcome outcome) { return outcome >= case_outcome::never_halts; }
@@ -41,13 +40,14 @@ class case_sweep {
   void run(const handler& report) {
     const std::uint64_t most = std::clamp<std::uint64_t>(
         std::min(site_.device.available(), site_.host.memory_budget()) / 64, 1, largest_round);
-    for (std::uint64_t first = 0, size = first_round; first < claim_.case_count();) {
+    const std::uint64_t least = runner_->least_round();
+    for (std::uint64_t first = 0, size = least; first < claim_.case_count();) {
       size = std::min({size, most, claim_.case_count() - first});
       const stopwatch watch;
       if (!settle(first, follow(first, size), report)) return;
       first += size;
       if (watch.seconds() < round_seconds) size *= 4;
-      if (watch.seconds() > 8 * round_seconds) size = std::max(size / 2, first_round);
+      if (watch.seconds() > 8 * round_seconds) size = std::max(size / 2, least);
       report_progress(first);
     }
   }

@@ -31,7 +31,7 @@ claim::claim(model system, const check_options& options) : system_(std::move(sys
   trains_.resize(this->system().inputs.size());
   if (options.always) always_ = compile_condition(*options.always, this->system(), names_, past_);
   if (options.possible) possible_ = compile_condition(*options.possible, this->system(), names_, past_);
-  outlives_cycles_ = past_.is_unbounded();
+  outlives_cycles_ = past_.counts_steps;
   if (options.expect) expect_ = compile_condition(*options.expect, this->system(), names_, past_);
 }
 

@@ -354,6 +354,10 @@ bool history::is_unbounded() const {
          std::ranges::any_of(observers, [](observer each) { return each.kind != observer_kind::fires; });
 }
 
+bool history::reads_time() const {
+  return counts_steps || std::ranges::count(observers, observer_kind::interval, &observer::kind) > 0;
+}
+
 std::vector<std::uint32_t> history::signals(const network& system) const {
   std::vector<neuron_id> neurons(observers.size());
   std::ranges::transform(observers, neurons.begin(), &observer::neuron);

@@ -44,6 +44,9 @@ struct history {
   /// Whether it can grow while the system goes round a cycle.
   bool is_unbounded() const;
 
+  /// Whether it can tell that a step has passed in which nothing happened.
+  bool reads_time() const;
+
   /// For each source, bit i is set if its sending concerns observer i.
   std::vector<std::uint32_t> signals(const network& system) const;
 };

@@ -62,7 +62,7 @@ std::vector<signed_count> host_system::outputs_of(const word* state, std::uint64
 
 bool host_system::can_idle(const word* state) const {
   const firing_mode mode = system_.mode.kind;
-  return is_asynchronous(mode) && mode != firing_mode::bounded && !packed_neurons(system_, state).time_passes() &&
+  return is_asynchronous(mode) && mode != firing_mode::bounded && !packed_neurons(system_, state).waiting_shows() &&
          !survey(state).halting;
 }
 

@@ -172,6 +172,7 @@ void state_layout::place_history() {
         {each, each.kind == observer_kind::fires ? fired : add_field(each.reads_train() ? word_bits : 32)});
   }
   shape_.observer_count = observers_.size();
+  shape_.reads_time = asked_.past.reads_time();
   if (asked_.number) {
     shape_.largest_number = asked_.number->largest;
     shape_.last_spike = asked_.number->last_spike == 0 ? ~0U : asked_.number->last_spike;

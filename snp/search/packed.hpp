@@ -37,6 +37,8 @@ struct packed_system {
 
   /// Whether the system or the question needs the general code. It must be the `General` of each call.
   bool general;
+  /// The question's `history::reads_time`.
+  bool reads_time;
   mode_view mode;
   /// Each neuron's table over anti-spikes; null unless the system has those.
   const marked_table* anti_tables;
@@ -207,6 +209,8 @@ class packed_neurons {
     }
     return system_.input_position.read(state_) < system_.inputs.length;
   }
+
+  HOST_DEVICE bool waiting_shows() const { return system_.reads_time || time_passes(); }
 
  private:
   const packed_system& system_;

@@ -27,8 +27,8 @@ HOST_DEVICE Digit take_digit(std::uint64_t& number, Digit base) {
 }
 
 /// `Neurons` shows a state. Its `at(neuron)` gives a view of one, with `choices` (0 unless it can fire) and `contents`;
-/// `for_each_ready(visit)` goes through the views of those that can fire, in order; and `time_passes()` says whether a
-/// delay or an input is under way.
+/// `for_each_ready(visit)` goes through the views of those that can fire, in order; `time_passes()` says whether a
+/// delay or an input is under way; and `waiting_shows()` whether a step in which nobody fires can change the state.
 template <class Neurons>
 class spiking_vectors {
  public:
@@ -87,7 +87,7 @@ class spiking_vectors {
 
   /// Vector 0 is that in which everyone waits. It is left out if it changes nothing, since it is no step of a search.
   HOST_DEVICE std::uint32_t idle_loops() const {
-    return is_asynchronous(mode_.kind) && mode_.kind != firing_mode::bounded && !neurons_.time_passes() ? 1 : 0;
+    return is_asynchronous(mode_.kind) && mode_.kind != firing_mode::bounded && !neurons_.waiting_shows() ? 1 : 0;
   }
 
   template <class Visit>

@@ -227,6 +227,8 @@ TEST_CASE("snp commands name what is wrong with their arguments", "[cli]") {
       {"check pi1.pli --for n=0..10^15 --for m=0..10^15 --expect halting", "more cases than the limit"},
       {"check pi1.pli --for n=0..3 --set 1=2-n --always 'n < 9'", "with n=3: the count of \"1\" is -1"},
       {"check pi1.pli --input 1=ternary --always halting", "is not a train"},
+      {"check pi1.pli --for n=0-9 --always 'n < 9'", "write a range as FIRST..LAST"},
+      {"check pi1.pli --set 1=2 --set '1 = 3' --always halting", "\"1\" is given twice"},
       {"language pi1.pli", "give either"},
       {"accepts pi1.pli --input 1", "give either"},
       {"run pi1.pli --mode bounded", "give --bound"},

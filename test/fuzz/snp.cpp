@@ -1,5 +1,5 @@
 // Any text is either refused with a message or read as a model; a model that is written reads back; and a small one
-// runs and is searched.
+// runs, is searched and is checked.
 // A text that starts with "?" is a condition, which is refused or has a witness that replays.
 
 #include <cstdint>
@@ -28,6 +28,20 @@ std::string part_for(std::string_view text, const std::string& path) {
   return std::string(text.substr(0, text.find('\f')));
 }
 
+void replay(const snp::network& system, const snp::computation& witness, const std::string& claim, const job& host) {
+  try {
+    replay_witness(system, witness, claim, host);
+  } catch (const error& cause) {
+    throw std::logic_error(cause.what());
+  }
+}
+
+void check_and_replay(const snp::model& system, const snp::check_options& claim, const snp::work_site& site) {
+  const std::optional<snp::counterexample> failure = check_claim(system, claim, site).failure;
+  if (failure && !failure->find.empty())
+    replay(failure->system.definition(), failure->witness, failure->find, site.host);
+}
+
 /// The trace is walked from the definition, so it checks the run.
 void simulate(const snp::network& system, job& host) {
   if (system.source_count() > 12 || system.rules.size() > 24) return;
@@ -38,24 +52,21 @@ void simulate(const snp::network& system, job& host) {
     throw std::logic_error("a run and its trace differ");
   }
   explore_states(system, {.bounds = {3, 50}}, site);
+  check_and_replay(snp::model(system), {.expect = "step < 2", .bounds = {2, 50}}, site);
 }
 
 void ask(const std::string& condition, job& host) {
   static const snp::model system(snp::build_family("pi1", {}, 1U << 20));
   const std::unique_ptr<snp::engine> cpu = snp::make_cpu_engine(host);
   const snp::work_site site{*cpu, host, [](double) {}};
-  const auto replay = [&](const snp::model& of, const snp::computation& witness, const std::string& claim) {
-    try {
-      replay_witness(of.definition(), witness, claim, host);
-    } catch (const error& cause) {
-      throw std::logic_error(cause.what());
-    }
-  };
-  const snp::check_result checked = check_claim(
-      system, {.variables = {{"n", 0, 2}}, .spikes = {{"1", "n"}}, .always = condition, .bounds = {5, 100}}, site);
-  if (checked.failure) replay(checked.failure->system, checked.failure->witness, checked.failure->find);
+  const snp::check_options cases{.variables = {{"n", 0, 2}}, .spikes = {{"1", "n"}}, .bounds = {5, 100}};
+  for (const auto part : {&snp::check_options::always, &snp::check_options::expect, &snp::check_options::possible}) {
+    snp::check_options claim = cases;
+    claim.*part = condition;
+    check_and_replay(system, claim, site);
+  }
   const snp::explore_result found = explore_states(system.definition(), {{5, 100}, condition}, site);
-  if (found.answer == snp::verdict::found) replay(system, found.witness, condition);
+  if (found.answer == snp::verdict::found) replay(system.definition(), found.witness, condition, host);
 }
 
 void read_and_write(std::string_view text, job& host) {

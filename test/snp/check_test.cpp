@@ -31,7 +31,11 @@ struct plain_path {
 struct plain_condition {
   std::string text;
   std::function<bool(const plain_path&, long a, long b)> holds;
+  /// Whether it can change while the system goes round a cycle.
+  bool counts = false;
 };
+
+enum class claim_part : std::uint8_t { expect, always, possible };
 
 long weighted_sum(const std::vector<long>& train, long base) {
   long sum = 0;
@@ -46,7 +50,7 @@ long first_interval(const std::vector<long>& train) {
   return second == train.end() ? 0 : second - first;
 }
 
-plain_condition random_condition(random_source& random, bool with_counters) {
+plain_condition random_condition(random_source& random, bool with_time) {
   const long k = random.between(0, 6);
   const std::vector<plain_condition> all{
       {fmt::format("n{{0}} + n{{1}} <= {} + a", k),
@@ -61,7 +65,8 @@ plain_condition random_condition(random_source& random, bool with_counters) {
       {fmt::format("unary(n{{2}}) + interval(n{{2}}) != {}", k + 1),
        [=](const auto& p, long, long) { return weighted_sum(p.train, 1) + first_interval(p.train) != k + 1; }},
       {fmt::format("step < {}", k + 4), [=](const auto& p, long, long) { return std::ssize(p.train) < k + 4; }}};
-  return all[random.below(with_counters ? all.size() : 3)];
+  const std::size_t chosen = random.below(with_time ? all.size() : 4);
+  return {all[chosen].text, all[chosen].holds, chosen >= 3};
 }
 
 std::set<plain_path> next_paths(const plain_system& system, const plain_search& graph,
@@ -77,21 +82,23 @@ std::set<plain_path> next_paths(const plain_system& system, const plain_search& 
   return next;
 }
 
-/// Looks at every path that is no longer than twice the states. Nothing if there are too many.
-std::optional<bool> reference_holds(const plain_system& system, int kind, const plain_condition& condition, long a,
-                                    long b) {
+/// Looks at every path that is no longer than twice the states. Nothing if there are too many, or they do not tell.
+std::optional<bool> reference_holds(const plain_system& system, claim_part part, const plain_condition& condition,
+                                    long a, long b) {
   const plain_search graph = reference_search(system, {12, 40});
   if (graph.result.end != snp::search_end::complete) return std::nullopt;
+  const bool decisive = part == claim_part::possible;
   std::set<plain_path> paths{{first_state(system)}};
   for (std::size_t step = 0; step <= 2 * graph.levels.size() && !paths.empty(); ++step) {
     if (paths.size() > 60) return std::nullopt;
     for (const plain_path& path : paths) {
-      if (kind == 0 && !graph.steps.at(path.state).empty()) continue;
-      if (condition.holds(path, a, b) == (kind == 2)) return kind == 2;
+      if (part == claim_part::expect && !graph.steps.at(path.state).empty()) continue;
+      if (condition.holds(path, a, b) == decisive) return decisive;
     }
     paths = next_paths(system, graph, paths);
   }
-  return kind == 0 ? paths.empty() : kind == 1;
+  if (part == claim_part::expect) return paths.empty();
+  return condition.counts && !paths.empty() ? std::nullopt : std::optional(!decisive);
 }
 
 std::vector<int> plain_train(int form, long number) {
@@ -121,26 +128,37 @@ TEST_CASE("a check of a random claim is a loop over the reference", "[snp][backe
         random_system(seed, in_some_mode({.neurons = 3, .inputs = false, .most_synapses = 1, .weights = false},
                                          made % 2 == 0 ? 0 : made / 2));
     system.inputs = {{{}, {{1}}}};
-    const int kind = static_cast<int>(random.below(3));
     const int form = static_cast<int>(random.below(3));
-    const plain_condition condition = random_condition(random, kind == 0);
-    snp::check_options options{{{"a", 0, 2}, {"b", 1, 2}},
+    const long a = random.between(0, 2);
+    const long b = random.between(1, 2);
+    snp::check_options options{{{"a", a, a + random.between(0, 2)}, {"b", b, b + random.between(0, 2)}},
                                {{"n{0}", "2*a + 1"}},
                                {{"in0", std::array{"binary(b)", "unary(b)", "interval(b)"}[form]}}};
-    (kind == 0 ? options.expect : kind == 1 ? options.always : options.possible) = condition.text;
+    // The reference has no step in which nothing happens.
+    const bool with_time = !system.is_asynchronous() || system.mode == snp::firing_mode::bounded;
+    std::map<claim_part, plain_condition> conditions;
+    for (int i = 0; i < 1 + made % 3 / 2; ++i) {
+      const std::size_t part = random.below(3);
+      *std::array{&options.expect, &options.always, &options.possible}[part] =
+          (conditions[static_cast<claim_part>(part)] = random_condition(random, with_time)).text;
+    }
     const snp::model model = to_model(system);
     values least;
     bool is_small = true;
-    for (long i = 0; is_small && i < 6; ++i) {
-      system.neurons[0].spikes = static_cast<int>(i / 2 * 2 + 1);
-      system.inputs[0].train = plain_train(form, i % 2 + 1);
-      const std::optional<bool> holds = reference_holds(system, kind, condition, i / 2, i % 2 + 1);
-      is_small = holds.has_value();
-      if (holds == false && least.empty()) least = {i / 2, i % 2 + 1};
+    for (long i = a; is_small && i <= options.variables[0].last; ++i) {
+      for (long j = b; is_small && j <= options.variables[1].last; ++j) {
+        system.neurons[0].spikes = static_cast<int>(2 * i + 1);
+        system.inputs[0].train = plain_train(form, j);
+        for (const auto& [part, condition] : conditions) {
+          const std::optional<bool> holds = reference_holds(system, part, condition, i, j);
+          is_small = is_small && holds.has_value();
+          if (holds == false && least.empty()) least = {i, j};
+        }
+      }
     }
     if (!is_small) continue;
     ++made;
-    CAPTURE(kind, condition.text);
+    CAPTURE(options.expect.value_or(""), options.always.value_or(""), options.possible.value_or(""));
     const snp::check_result result = checked(where, model, options);
     REQUIRE(result.answer == (least.empty() ? check_answer::holds : check_answer::fails));
     REQUIRE(result.values == least);
@@ -190,7 +208,23 @@ TEST_CASE("a cycle fails a claim, and a bound leaves it unknown", "[snp][backend
   CHECK(checked(where, system, options).values == values{700});
   options.variables[0].first = 701;
   CHECK_THAT(message_of([&] { checked(where, system, options); }),
-             contains("with n=701: ") && contains("divides by 0"));
+             contains("with n=701: \"x != 700 and 1 / (n - 701) < 2\" divides by 0"));
+  options = {.spikes = {{"x", "3"}}, .always = "spiked(z) == 0", .bounds = {2000}};
+  CHECK(checked(where, system, options).answer == check_answer::holds);
+  options.always = "spiked(x) < 100";
+  CHECK(checked(where, system, options).failure.value().witness.rules.size() == 100);
+}
+
+TEST_CASE("a condition that reads the time sees the steps in which everyone waits", "[snp][backend]") {
+  backend where(device_under_test());
+  const std::string mode = GENERATE("@masynch = 1;", "@mlocset = {{x,y}}; @masynch = 3;");
+  const snp::model system = model_from("@mu = x, y; @ms(x) = a*2; @mout = x; [a --> a]'x \"a+\";" + mode);
+  const auto check = [&](const char* expect) { return checked(where, system, {.expect = expect, .bounds = {20}}); };
+  for (const char* each : {"interval(x) == 1", "binary(x) == 3", "step == 2"})
+    CHECK(check(each).failure.value().witness.rules.size() == 3);
+  CHECK(check("step >= 2").answer == check_answer::unknown);
+  CHECK(check("unary(x) == 2 and spiked(x) == 2").answer == check_answer::holds);
+  CHECK(snp::explore_on(where, system, {.find = "interval(x) == 7"}).witness.rules.size() == 8);
 }
 
 TEST_CASE("an adder adds, a sorter sorts, and a long check can be stopped", "[snp][backend]") {
@@ -199,12 +233,15 @@ TEST_CASE("an adder adds, a sorter sorts, and a long check can be stopped", "[sn
                           .inputs = {{"x", "binary(a)"}, {"y", "binary(b)"}},
                           .expect = "binary(out) == 2*(a+b)"};
   CHECK(checked(where, snp::generate("adder"), adds).answer == check_answer::holds);
-  const snp::check_options sorts{{{"a", 0, 7}, {"b", 0, 7}, {"c", 0, 7}},
+  const snp::check_options sorts{{{"a", 0, 15}, {"b", 0, 15}, {"c", 0, 15}},
                                  {{"in{1}", "a"}, {"in{2}", "b"}, {"in{3}", "c"}},
                                  {},
                                  "out{1} == min(a,b,c) and out{3} == max(a,b,c) and out{1} + out{2} + out{3} == a+b+c"};
-  CHECK(checked(where, snp::generate("sorter", {.size = 3}), sorts).answer == check_answer::holds);
-  CHECK(checked(where, snp::generate("sorter", {.size = 25}), sorts).values == values{0, 0, 2});  // it also holds a 1
+  std::string sorter;
+  snp::write_model(snp::generate("sorter", {.size = 3}), "plingua", [&](std::string_view piece) { sorter += piece; });
+  CHECK(checked(where, model_from(sorter), sorts).answer == check_answer::holds);
+  sorter.replace(sorter.find("in{2} \"a+\""), 10, "in{2} \"a{1,11}\"");
+  CHECK(checked(where, model_from(sorter), sorts).values == values{0, 12, 0});
   std::stop_source stop;  // NOLINT(misc-const-correctness)
   execution stopping = device_under_test();
   stopping.stop = stop.get_token();
@@ -251,9 +288,9 @@ TEST_CASE("the public modules meet their claims, and planted errors are found", 
     std::string wrong;
     values least;
   };
-  const snp::check_options::variable from_0{"n", 0, 60};
-  const snp::check_options::variable from_1{"n", 1, 60};
-  const std::vector<snp::check_options::variable> pairs{{"i", 0, 20}, {"j", 0, 20}};
+  const snp::check_options::variable from_0{"n", 0, 1000};
+  const snp::check_options::variable from_1{"n", 1, 1000};
+  const std::vector<snp::check_options::variable> pairs{{"i", 0, 63}, {"j", 0, 63}};
   backend where(device_under_test());
   for (const proof& each : std::vector<proof>{
            {"snp-variants/proofs/add.pli",
@@ -275,7 +312,7 @@ TEST_CASE("the public modules meet their claims, and planted errors are found", 
             "",
             {2}},
            {"snp-variants/proofs/dbl.pli",
-            {{from_1}, {{"r{2}", "2*n"}}, {}, "interval(out) == 2*n"},
+            {{{"n", 1, 200}}, {{"r{2}", "2*n"}}, {}, "interval(out) == 2*n"},
             "[a*2 --> a]'r{r} \"a(aa)+\"",
             "[a*2 --> a]'r{r} \"a(aa){1,50}\"",
             {26}},
