@@ -310,7 +310,8 @@ def numbers(
     }
     with Call(how) as call:
         found = _with_end(_system(model).numbers(options, call), call)
-    return Numbers(**found | {"witness": _steps(found["witness"])})
+    found["witness"] = _steps(found["witness"])
+    return Numbers(**found)
 
 
 def run_many(
@@ -341,8 +342,8 @@ def check(
 ) -> Check:
     """Tests a claim for every value of the variables in `ranges`, and every computation.
 
-    `spikes` are formulas such as "2*n", and `inputs` are trains such as "binary(n)". Every computation must halt in a state
-    that meets `expect`, every state must meet `always`, and some state must meet `possible`.
+    `spikes` are formulas such as "2*n", and `inputs` are trains such as "binary(n)". Every computation must halt in a
+    state that meets `expect`, every state must meet `always`, and some state must meet `possible`.
     """
     ends = {str(name): _ends(name, values) for name, values in (ranges or {}).items()}
     conditions = {"expect": expect, "always": always, "possible": possible}
@@ -395,7 +396,7 @@ def accepts(
     max_states: int | None = None,
     **how: Unpack[Execution],
 ) -> Accepted:
-    """With what the system can halt: two spikes into `input`, 1 to `up_to` steps apart; or each of `words` as its train."""
+    """The trains for `input` with which the system can halt: two spikes 1 to `up_to` steps apart, or `words`."""
     wanted = _words(words)
     options = _bounds(max_depth, max_states) | {
         "input": label(input),

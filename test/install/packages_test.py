@@ -84,7 +84,7 @@ def complete(prefix, line):
         ("co", "compare count convert"),
         ("s", "snp"),
         ("--v", "--version"),
-        ("snp ", "run explore numbers matrix convert generate"),
+        ("snp ", "run explore numbers check language accepts matrix convert generate"),
         ("snp explore --max-d", "--max-depth"),
         ("mine a.csv --repeats --ou", "--output"),
         ("mine a.csv --device ", "auto cpu gpu both"),
