@@ -18,6 +18,17 @@ TEST_CASE("a time is refused when the result is wrong", "[bench]") {
              contains("disagrees"));
 }
 
+TEST_CASE("the large experiments refuse a recording or a search", "[bench]") {
+  for (const std::string& name : bench::large_mining_experiments()) {
+    for (const std::string extra : {"spikes.csv", "--min-count=10"}) {
+      CAPTURE(name, extra);
+      const outcome result = run_program({"bench", "mining", "--experiment", name, extra});
+      CHECK(result.status == 2);
+      CHECK_THAT(result.err, contains("has its own recordings"));
+    }
+  }
+}
+
 TEST_CASE("bench mining measures and draws every experiment", "[bench][backend]") {
   const scratch_folder folder;
   const outcome result = run_shell(

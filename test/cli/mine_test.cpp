@@ -45,6 +45,23 @@ TEST_CASE("mine's JSON has the episodes, the levels and the run", "[cli]") {
   CHECK(json["run"]["options"]["gap"].size() == 2);
 }
 
+TEST_CASE("a result that threads sort and write in pieces is whole and in order", "[cli]") {
+  const std::string search = endless_search + "--max-size 3 --to 3 ";
+  const std::string csv = run_leaving_nothing(search + "--threads 1").out;
+  CHECK((run_leaving_nothing(search + "--threads 3").out == csv));
+  const auto json = nlohmann::json::parse(run_leaving_nothing(search + "--threads 2 --format json").out);
+  REQUIRE(json["episodes"].size() > 17'000);
+  std::vector<std::pair<std::size_t, std::int64_t>> keys;
+  std::size_t line_end = csv.find('\n');
+  for (const auto& row : json["episodes"]) {
+    keys.emplace_back(row["channels"].size(), -row["count"].get<std::int64_t>());
+    line_end = csv.find('\n', line_end + 1);
+    if (!std::string_view(csv).substr(0, line_end).ends_with(',' + row["count"].dump())) FAIL(row.dump());
+  }
+  CHECK(line_end + 1 == csv.size());
+  CHECK(std::ranges::is_sorted(keys));
+}
+
 TEST_CASE("results name their well, and no episode crosses wells", "[cli]") {
   const std::string plate = "time_s,channel,well\n0.001,a,W1\n0.002,b,W2\n0.003,b,W1\n";
   CHECK(run_shell("spikemine mine - --gap 0:5 --min-count 1", {}, plate).out ==

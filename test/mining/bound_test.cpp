@@ -27,6 +27,8 @@ class bound_checker final : public candidate_counter {
     for (const std::uint32_t least : {1U, level.min_count, level.min_count + 1, 2 * level.min_count + 3}) {
       std::vector<family> narrowed(level.families.begin(), level.families.end());
       engine_->narrow({level.tree, level.steps, narrowed, least});
+      // When a GPU fails part of the way, the CPU gets families that are shortened or empty.
+      if (least == level.min_count) engine_->narrow({level.tree, level.steps, narrowed, least});
       for (std::size_t i = 0; i < narrowed.size(); ++i) check_family(level, level.families[i], narrowed[i], least);
     }
     return false;
@@ -172,6 +174,20 @@ TEST_CASE("large arrays give the same episodes with the bound as without", "[min
   CHECK(lines_of(found.episodes, given.spikes) == lines_of(expected, given.spikes));
   CHECK(found.levels.at(2).frequent > 0);
   CHECK(found.levels.at(2).removed_by_preelim > 0);
+}
+
+TEST_CASE("the bound is taken under a memory budget that its matrices exceed", "[mining][bound]") {
+  // The index takes 3.8 MiB, and the followers' matrices 2.2 MiB.
+  const recording spikes = volleys_and_a_chain(100, 1400, 1, 100);
+  const mining_options options{.gaps = {{0, 3}}, .min_count = 10, .max_size = 3};
+  backend roomy({.device = device_choice::cpu});
+  const mining_result expected = mine_on(roomy, spikes, options, {.lists = {.bound = true}});
+  backend tight({.device = device_choice::cpu, .threads = 2, .memory_limit = 6 << 20});
+  const mining_result found = mine_on(tight, spikes, options, {.lists = {.bound = true}});
+  CHECK(lines_of(found.episodes, spikes) ==
+        lines_of(mine_on(roomy, spikes, options, {.lists = {.bound = false}}).episodes, spikes));
+  CHECK(found.levels.at(2).removed_by_preelim == expected.levels.at(2).removed_by_preelim);
+  CHECK(found.levels.at(2).removed_by_preelim > found.levels.at(2).candidates / 2);
 }
 
 }  // namespace spikemine::test
