@@ -13,6 +13,7 @@
 #include "cli/watch/page_server.hpp"
 #include "cli/watch/terminal_view.hpp"
 #include "core/csv.hpp"
+#include "core/number_text.hpp"
 #include "core/text.hpp"
 #include "datasets/live/replay.hpp"
 
@@ -34,9 +35,7 @@ watch_options read_watch_options(const arguments& args) {
 std::optional<double> replay_speed(const arguments& args) {
   const std::string text = *args.text("replay");
   if (text == "max") return std::nullopt;
-  double speed = 0;
-  const char* const end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, speed).ptr == end && speed >= 1e-3 && speed <= 1e6) return speed;
+  if (const std::optional<double> speed = parse_finite(text); speed && *speed >= 1e-3 && *speed <= 1e6) return speed;
   throw input_error(fmt::format("--replay is {}, but must be max, or a speed from 0.001 to 1e6", in_quotes(text)));
 }
 
