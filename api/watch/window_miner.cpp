@@ -97,20 +97,19 @@ void window_miner::check() const {
   throw interrupted();
 }
 
-/// If the first window is stale, the newest live one takes over from it and from all between.
+/// If the first live window is stale, the newest takes over from it and from all between.
 void window_miner::skip_stale() {
-  if (queue_.empty() || queue_[0].waiting.seconds() < stale_seconds) return;
-  while (queue_.size() > 1 && queue_[0].policy == when_behind::skip_windows &&
-         queue_[1].policy == when_behind::skip_windows && queue_[0].epoch == queue_[1].epoch) {
-    due_window& old = queue_[0];
-    due_window& next = queue_[1];
-    old.new_channels.insert(old.new_channels.end(), next.new_channels.begin(), next.new_channels.end());
-    next.new_channels = std::move(old.new_channels);
-    next.new_spikes.splice(next.new_spikes.begin(), old.new_spikes);
+  auto old = std::ranges::find(queue_, when_behind::skip_windows, &due_window::policy);
+  if (old == queue_.end() || old->waiting.seconds() < stale_seconds) return;
+  while (old + 1 != queue_.end() && old[1].policy == when_behind::skip_windows && old[1].epoch == old->epoch) {
+    due_window& next = old[1];
+    old->new_channels.insert(old->new_channels.end(), next.new_channels.begin(), next.new_channels.end());
+    next.new_channels = std::move(old->new_channels);
+    next.new_spikes.splice(next.new_spikes.begin(), old->new_spikes);
     queued_spikes_ -= drop_before(next.times.from, next.new_spikes);
-    next.kept_from = std::max(next.kept_from, old.kept_from);
-    next.skipped += old.skipped + 1;
-    queue_.pop_front();
+    next.kept_from = std::max(next.kept_from, old->kept_from);
+    next.skipped += old->skipped + 1;
+    old = queue_.erase(old);
   }
 }
 

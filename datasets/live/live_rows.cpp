@@ -13,7 +13,10 @@
 namespace spikemine::datasets {
 namespace {
 
-/// A layout that is still in doubt after this much text, or this long, is refused.
+/// Fewer rows say nothing about the table as a whole.
+constexpr std::size_t telling_rows = 20;
+
+/// A layout that is still in doubt after this much text, or after `telling_rows` and this long, is refused.
 constexpr std::size_t longest_doubtful_head = 2 * longest_live_input;
 constexpr double longest_doubt_seconds = 5;
 
@@ -70,10 +73,10 @@ void live_rows::take_whole_lines(std::string_view text) {
 }
 
 bool live_rows::settle_layout(bool last) {
-  const bool is_final =
-      last || lines_.text.size() > longest_doubtful_head || (in_doubt_ && in_doubt_->seconds() > longest_doubt_seconds);
   head_.emplace(source::of_text(name_, lines_.text));
   const std::vector<sample_row>& rows = head_->sample().rows;
+  const bool is_overdue = in_doubt_ && in_doubt_->seconds() > longest_doubt_seconds && rows.size() >= telling_rows;
+  const bool is_final = last || lines_.text.size() > longest_doubtful_head || is_overdue;
   if (rows.empty()) {
     if (is_final) lines_ = {.first_line = next_line_};
     return false;
@@ -171,7 +174,6 @@ channel_id live_rows::id_of(const named_channel& found, live_batch& batch) {
 }
 
 void live_rows::doubt_whole_seconds(std::span<const tick> times, bool last) {
-  constexpr std::size_t telling_rows = 20;
   if (!whole_seconds_) return;
   if (std::ranges::any_of(times, [](tick time) { return time % second != 0; })) return whole_seconds_.reset();
   *whole_seconds_ += times.size();

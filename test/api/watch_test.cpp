@@ -209,6 +209,26 @@ TEST_CASE("triggers go on while the mining stands still, and only live windows a
   }
 }
 
+TEST_CASE("a backlog is mined whole while the live windows behind it give way", "[api][watch]") {
+  watch_options options = plain_watch();
+  options.max_lateness = 0;
+  heard_watcher heard(options);
+  std::promise<void> opened;
+  heard.gate = opened.get_future();
+  for (tick at = 0; at <= 20; ++at) {
+    if (at == 20) std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    heard.push(std::to_string(at), at * second, at <= 4 ? when_behind::wait : when_behind::skip_windows);
+  }
+  heard.stream.advance_to(21 * second);
+  opened.set_value();
+  heard.stream.finish();
+  REQUIRE(heard.windows.size() >= 5);
+  CHECK(heard.ends_in_seconds()[3] == 4);
+  CHECK(heard.ends_in_seconds()[4] >= 20);
+  CHECK(heard.windows.back().second == named_counts{{"19", 1}, {"20", 1}});
+  CHECK_THAT(heard.warnings, contains("ending from 5 s"));
+}
+
 TEST_CASE("late spikes, wild times and a clock that jumps or restarts are reported", "[api][watch]") {
   heard_watcher heard(plain_watch());
   const auto pair_at = [&](tick time) {

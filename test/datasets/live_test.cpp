@@ -2,10 +2,12 @@
 
 #include <array>
 #include <fstream>
+#include <thread>
 
 #include <spikemine/read.hpp>
 
 #include "core/random.hpp"
+#include "core/time_text.hpp"
 #include "datasets/live/live_rows.hpp"
 #include "datasets/live/replay.hpp"
 #include "datasets/live/spike_log.hpp"
@@ -140,6 +142,17 @@ TEST_CASE("a bad row costs only itself", "[datasets][watch]") {
              contains("pipe:3: ") && contains(complaint) && contains("pipe:5: ") && contains("2 bad rows"));
 }
 
+TEST_CASE("a bad first row and a long silence do not end a stream", "[datasets][watch]") {
+  const scratch_folder folder;
+  const std::string path = folder.write("live.csv", "time_s,channel\n,3\n");
+  live_harvest got;
+  const auto source = follow_table(path, {}, got.sink());
+  got.read(*source, [watch = stopwatch()] { return watch.seconds() > 5.2; });
+  std::ofstream(path, std::ios::app) << "0.5,3\n";
+  got.read_spikes(*source, 1);
+  CHECK_THAT(got.warnings, contains("live.csv:2: the time is missing"));
+}
+
 TEST_CASE("a stream that is no table of spikes is refused, and one with no unit is doubted", "[datasets][watch]") {
   CHECK_THAT(message_of([] { parse_in_pieces("\x1f\x8b\x08\x01 packed", 100); }), contains("--replay"));
   CHECK_THAT(message_of([] { parse_in_pieces("a,b\n1,2\n", 100); }), contains("--columns"));
@@ -186,6 +199,25 @@ TEST_CASE("a file is followed as it grows, and read again when it is replaced", 
   CHECK(got.all.times.back() == millisecond);
   CHECK(got.all.after_break);
   CHECK_THAT(got.warnings, contains("was replaced"));
+}
+
+TEST_CASE("rows that a file gains during its backlog are live if they came in real time", "[datasets][watch]") {
+  const tick gained = GENERATE(200 * millisecond, 1000 * second);
+  const auto rows_within = [](tick from, tick to) {
+    std::string rows;
+    for (tick time = from; time < to; time += 50 * millisecond) rows += fmt::format("{:.2f},A\n", in_seconds(time));
+    return rows;
+  };
+  const scratch_folder folder;
+  const std::string path = folder.write("live.csv", "time_s,channel\n" + rows_within(0, 100 * second));
+  live_harvest got;
+  const auto source = follow_table(path, {}, got.sink());
+  got.read_spikes(*source, 2000);
+  CHECK_FALSE(got.last.is_live);
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));  // as a reader that waits for the mining
+  std::ofstream(path, std::ios::app) << rows_within(100 * second, 100 * second + gained);
+  got.read_spikes(*source, 2001);
+  CHECK(got.last.is_live == (gained < second));
 }
 
 TEST_CASE("only a clean table in order is replayed from the disk", "[datasets][watch]") {
