@@ -18,6 +18,8 @@ job::job(execution options)
       memory_budget_(memory_budget_for(options_.memory_limit, free_host_memory())),
       threads_(options_.threads == 0 ? usable_cores() : options_.threads, options_.stop) {}
 
+void job::renew_memory_budget() { memory_budget_ = memory_budget_for(options_.memory_limit, free_host_memory()); }
+
 void job::check_stop() const {
   if (options_.stop.stop_requested()) throw interrupted();
 }

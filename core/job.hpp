@@ -19,6 +19,9 @@ class job {
   /// Bytes of working memory that the call may take on the host, beyond its input.
   std::uint64_t memory_budget() const { return memory_budget_; }
 
+  /// Measures the free memory again, for a job that was made before its input was read.
+  void renew_memory_budget();
+
   /// Throws `interrupted` if a stop was requested. Long loops call this several times a second.
   void check_stop() const;
 

@@ -119,6 +119,7 @@ void recording_task::analyze(backend& device, const execution& settings, absent_
   record_.read_as = fmt::format("{} ({}), with times in {}", file.format, file.columns, file.time_unit);
   record_.plate_map = plate_map_of(file);
   done_.read_seconds = watch.seconds();
+  device.host().renew_memory_budget();
 
   // One thread takes as long over the checksum as all took over reading, so it runs beside the analysis.
   auto checksum = std::async(std::launch::async | std::launch::deferred,
