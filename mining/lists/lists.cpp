@@ -50,10 +50,15 @@ double seconds_for(const event_stream& stream, const episode_tree& tree, family_
 }
 
 std::optional<bound_plan> plan_bound(const event_stream& stream, const candidate_level& level,
-                                     const list_tuning& tuning, std::uint64_t room) {
+                                     const list_tuning& tuning, std::uint64_t room, std::size_t threads) {
   if (tuning.bound == false) return std::nullopt;
   const double exact = tuning.bound ? HUGE_VAL : seconds_for(stream, level.tree, level.families, level.min_count);
-  return bound_plan::make(level, stream, cpu_bound_prices, exact, std::min(room, tuning.piece_bytes));
+  // Prices are one thread's seconds. A team spends about this long waking, and touching fresh memory, for the bound and
+  // for the tables that it displaces.
+  constexpr double team_start_seconds = 2e-3;
+  bound_prices prices = cpu_bound_prices;
+  prices.start += team_start_seconds * (threads - 1);
+  return bound_plan::make(level, stream, prices, exact, std::min(room, tuning.piece_bytes));
 }
 
 /// Deals short runs of families out like cards, so that each of the `hands` gets some from all over the tree. How
@@ -132,7 +137,7 @@ class list_counter final : public candidate_counter {
     };
     std::size_t threads = host_.threads().size();
     while (threads > 1 && bytes_with(threads) > spare / 3 * 2) --threads;
-    const auto plan = plan_bound(index_.stream, level, tuning_, spare - std::min(spare, bytes_with(threads)));
+    const auto plan = plan_bound(index_.stream, level, tuning_, spare - std::min(spare, bytes_with(threads)), threads);
     if (!plan) return false;
     tables_.clear();
     walks_.clear();
@@ -243,7 +248,7 @@ double estimate_list_seconds(const event_stream& stream, const candidate_batch& 
 
 double estimate_narrowing_seconds(const event_stream& stream, const candidate_level& level) {
   const list_tuning untuned;
-  const auto plan = plan_bound(stream, level, untuned, untuned.piece_bytes);
+  const auto plan = plan_bound(stream, level, untuned, untuned.piece_bytes, 1);
   return plan ? plan->seconds() : 0;
 }
 
