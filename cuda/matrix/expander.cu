@@ -108,8 +108,9 @@ __device__ std::uint32_t store_together(const search_view& search, strided<word>
 
 /// A thread makes one successor at a time. With 64 registers, a multiprocessor holds 1,024 threads.
 template <bool InSharedMemory, bool General>
-__global__ void __maxnreg__(64) expand_batch(search_view search, window parents, batch work,
-                                             const std::uint32_t* tile_parents, word* scratch, edge_counting counting) {
+__global__ void MOST_REGISTERS(64)
+    expand_batch(search_view search, window parents, batch work, const std::uint32_t* tile_parents, word* scratch,
+                 edge_counting counting) {
   const strided<word> next = own_scratch<InSharedMemory>(scratch);
   std::uint64_t edges = 0;
   for_each_successor<General>(

@@ -100,7 +100,7 @@ __device__ std::uint64_t hold_ballot(const run_view& run, std::uint32_t step, co
 /// changes of inflow made in even steps, and then those made in odd ones. With 40 registers, a multiprocessor holds
 /// three blocks.
 template <bool General>
-__global__ void __maxnreg__(General ? 64 : 40)
+__global__ void MOST_REGISTERS(General ? 64 : 40)
     take_steps(run_view run, spike_count* changes, unsigned long long* ranks, run_totals* totals,
                std::uint32_t first_step, std::uint32_t steps) {
   __shared__ broadcast_queue queue;
@@ -168,7 +168,8 @@ class gpu_stepper final : public stepper {
     std::array<void*, 6> arguments{
         &run_, static_cast<void*>(&changes), static_cast<void*>(&ranks), static_cast<void*>(&totals), &first_step,
         &steps};
-    check(cudaLaunchCooperativeKernel(kernel_, blocks_, step_block_size, arguments.data(), 0, device_.queue().get()),
+    check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(kernel_), blocks_, step_block_size, arguments.data(), 0,
+                                      device_.queue().get()),
           "taking steps");
     return totals_.to_host()[0];
   }

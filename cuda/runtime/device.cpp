@@ -24,6 +24,16 @@ std::string why_unusable(cudaError_t status) {
   return cudaGetErrorString(status);
 }
 
+card first_card() {
+  constexpr int oldest_architecture = 75;
+  card first = find_cards().at(0);
+  if (first.architecture < oldest_architecture) {
+    throw absent_error(fmt::format("the {} is sm_{}, and spikemine needs sm_{} or later", first.name,
+                                   first.architecture, oldest_architecture));
+  }
+  return first;
+}
+
 std::uint64_t free_memory() {
   std::size_t free = 0;
   std::size_t total = 0;
@@ -59,7 +69,7 @@ std::vector<card> find_cards() {
 }
 
 device::device(std::uint64_t memory_limit)
-    : card_(find_cards().at(0)), memory_(memory_budget_for(memory_limit, free_memory())) {
+    : card_(first_card()), memory_(memory_budget_for(memory_limit, free_memory())) {
   const std::uint64_t bytes = std::min(first_reservation, memory_.budget());
   memory_.release(memory_.allocate(bytes, queue_), bytes, queue_);
   queue_.synchronize();

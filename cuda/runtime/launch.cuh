@@ -5,6 +5,13 @@
 #include "core/arithmetic.hpp"
 #include "cuda/runtime/buffer.hpp"
 
+// A kernel's limit of registers came in CUDA 12.4. Before that, allowing for the largest block holds it to 64.
+#ifdef __maxnreg__
+#define MOST_REGISTERS(count) __maxnreg__(count)
+#else
+#define MOST_REGISTERS(count) __launch_bounds__(1024)
+#endif
+
 namespace spikemine::gpu {
 
 inline constexpr unsigned warp_size = 32;

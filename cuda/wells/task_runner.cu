@@ -91,7 +91,7 @@ class gpu_task_runner final : public task_runner {
     std::size_t piece = std::size_t{16} * on_.properties().multiprocessors;
     for (std::size_t first = 0, count = 0; first < work.inputs.size(); first += count) {
       host_.check_stop();
-      const stopwatch watch;
+      const stopwatch watch{};
       count = std::min({piece, most, work.inputs.size() - first});
       const device_buffer<typename Task::input> inputs(work.inputs.subspan(first, count), on_);
       const device_buffer<typename Task::output> outputs(count, on_);

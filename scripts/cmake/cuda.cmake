@@ -1,0 +1,78 @@
+# Whether a CUDA toolkit can build the GPU back ends on this machine, and how.
+
+# Machine code for Turing, Ampere, Ada and Hopper, and PTX for what came after.
+set(spikemine_architectures 75-real 80-real 90)
+
+# Sets `architectures` to those of the cards in this machine, or else `obstacle` to why none of them can be used.
+function(spikemine_native_architectures nvcc)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE cards ERROR_QUIET)
+  execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE known ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" cards "${cards}")
+  string(REGEX MATCHALL "[0-9]+" known "${known}")
+  list(TRANSFORM cards REPLACE "\\." "")
+  list(SORT known COMPARE NATURAL)
+  list(GET known 0 oldest)
+  if(oldest LESS 75)
+    set(oldest 75)
+  endif()
+  set(architectures)
+  foreach(card IN LISTS cards)
+    if(card LESS oldest)
+      set(obstacle "the card is sm_${card}, and sm_${oldest} is the oldest that spikemine can be built for with ${nvcc}")
+    elseif(card IN_LIST known)
+      list(APPEND architectures ${card}-real)
+    else()
+      list(APPEND architectures 90)  # the driver compiles its PTX for a card that is newer than the toolkit
+    endif()
+  endforeach()
+  list(REMOVE_DUPLICATES architectures)
+  if(architectures)
+    set(obstacle "")
+  elseif(NOT cards)
+    set(architectures ${spikemine_architectures})
+  endif()
+  return(PROPAGATE architectures obstacle)
+endfunction()
+
+# Sets `host_compiler` to the first of the arguments after `folder` with which nvcc compiles a kernel there, or else
+# `obstacle` to the first complaint. Each toolkit refuses the compilers, and some the C libraries, that came after it.
+function(spikemine_host_compiler nvcc folder)
+  file(WRITE ${folder}/probe.cu "#include <cmath>\n#include <span>\n#include <cuda/atomic>\n"
+    "__global__ void probe(std::span<float> values) { values[0] = std::sqrt(values[1]); }\n")
+  foreach(tried IN LISTS ARGN)
+    execute_process(COMMAND ${nvcc} -ccbin ${tried} -std=c++20 --expt-relaxed-constexpr -arch=sm_90 -c probe.cu
+      WORKING_DIRECTORY ${folder} RESULT_VARIABLE failed OUTPUT_VARIABLE said ERROR_VARIABLE said)
+    if(NOT failed)
+      set(host_compiler ${tried})
+      set(obstacle "")
+      return(PROPAGATE host_compiler obstacle)
+    elseif(NOT obstacle)
+      string(REGEX MATCH "(error|fatal)[^\n;]*" complaint "${said}")
+      set(obstacle "${nvcc} cannot compile with ${tried} (${complaint})")
+    endif()
+  endforeach()
+  return(PROPAGATE obstacle)
+endfunction()
+
+# Sets `obstacle` to why the GPU cannot be built for, or else `architectures` and `host_compiler`. `wanted` may be
+# `native`, or empty for every supported card. The arguments after `folder` are the host compilers to try.
+function(spikemine_probe_cuda nvcc wanted folder)
+  set(obstacle "")
+  set(architectures ${wanted})
+  execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE version ERROR_QUIET)
+  if(NOT nvcc)
+    set(obstacle "no nvcc was found; the CUDA Toolkit adds the GPU")
+  elseif(NOT version MATCHES "release ([0-9.]+)")
+    set(obstacle "${nvcc} does not run")
+  elseif(CMAKE_MATCH_1 VERSION_LESS 12.0)
+    set(obstacle "${nvcc} is CUDA ${CMAKE_MATCH_1}, and spikemine needs 12.0 or later")
+  elseif(wanted STREQUAL native)
+    spikemine_native_architectures(${nvcc})
+  elseif(NOT wanted)
+    set(architectures ${spikemine_architectures})
+  endif()
+  if(NOT obstacle)
+    spikemine_host_compiler(${nvcc} ${folder} ${ARGN})
+  endif()
+  return(PROPAGATE obstacle architectures host_compiler)
+endfunction()
