@@ -1,7 +1,9 @@
 // spikemine-mpi: `analyze`, with a batch's recordings shared among the ranks.
 
+#include <fmt/core.h>
 #include <mpi.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -14,6 +16,7 @@
 #include "cli/program.hpp"
 #include "core/job.hpp"
 #include "core/machine.hpp"
+#include "core/text.hpp"
 
 namespace spikemine::cli {
 namespace {
@@ -24,6 +27,8 @@ struct place {
   int ranks_on_node = 1;
   /// Those that may run on one of its cores, itself included.
   unsigned ranks_on_cores = 1;
+  /// Cores of the node that Open MPI could have given to a rank, and did not.
+  int idle_cores = 0;
   /// Whether other ranks may be waiting for this one.
   bool awaited = true;
 } here;
@@ -40,15 +45,22 @@ unsigned count_cards() {
   return cards;
 }
 
-unsigned count_ranks_on_own_cores(MPI_Comm node) {
+void count_cores(MPI_Comm node) {
   cpu_set_t own{};
   sched_getaffinity(0, sizeof own, &own);
   std::vector<cpu_set_t> all(here.ranks_on_node);
   MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, node);
-  return std::max<unsigned>(1, std::ranges::count_if(all, [&](cpu_set_t shared) {
-                              CPU_AND(&shared, &shared, &own);
-                              return CPU_COUNT(&shared) > 0;
-                            }));
+  here.ranks_on_cores = std::max<unsigned>(1, std::ranges::count_if(all, [&](cpu_set_t shared) {
+                                             CPU_AND(&shared, &shared, &own);
+                                             return CPU_COUNT(&shared) > 0;
+                                           }));
+
+  // Open MPI's launcher has all of the job's cores. That of a scheduler may have other jobs' too.
+  cpu_set_t offered{};
+  if (std::getenv("OMPI_COMM_WORLD_SIZE") == nullptr || sched_getaffinity(getppid(), sizeof offered, &offered) != 0)
+    return;
+  for (const cpu_set_t& each : all) CPU_OR(&own, &own, &each);
+  here.idle_cores = CPU_COUNT(&offered) - CPU_COUNT(&own);
 }
 
 void find_place() {
@@ -57,7 +69,7 @@ void find_place() {
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, here.rank, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &here.rank_on_node);
   MPI_Comm_size(node, &here.ranks_on_node);
-  here.ranks_on_cores = count_ranks_on_own_cores(node);
+  count_cores(node);
   MPI_Comm_free(&node);
   const char* variable = "CUDA_VISIBLE_DEVICES";
   setenv(variable, gpu_for_rank(std::getenv(variable), count_cards(), here.rank_on_node).c_str(), /*replace=*/1);
@@ -71,6 +83,10 @@ execution share_of_node(execution how) {
 }
 
 void run(invocation& call) {
+  if (const execution settings = call.where(); here.rank == 0 && here.idle_cores > 0 && settings.on_warning) {
+    settings.on_warning(fmt::format("mpirun has bound this rank to {}, and leaves {} idle; pass it --bind-to none",
+                                    counted(usable_cores(), "core"), counted(here.idle_cores, "core")));
+  }
   if (!is_batch(call.args())) {
     here.awaited = false;
     if (here.rank == 0) analyze_command().run(call);

@@ -175,6 +175,20 @@ TEST_CASE("the ranks on a node take its GPUs in turn", "[cli]") {
   CHECK(cli::gpu_for_rank("", 4, 3).empty());
 }
 
+TEST_CASE("a rank that is bound to one core of several says so", "[mpi]") {
+  const experiment lab;
+  const auto warns_with = [&](const std::string& launch) {
+    const outcome run = lab.run("OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 120 mpirun -n 1 " +
+                                launch + " spikemine-mpi analyze in -o out --only measures");
+    REQUIRE(run.status == 0);
+    return run.err.find("pass it --bind-to none") != std::string::npos;
+  };
+  CHECK_FALSE(warns_with("--bind-to none"));
+  // The first core that the launcher may use, as its own binding would choose.
+  const std::string first_core = R"($(sed -En 's/^Cpus_allowed_list:\s*([0-9]+).*/\1/p' /proc/self/status))";
+  CHECK(warns_with("--bind-to none taskset -c " + first_core) == (lab.run("nproc").out != "1\n"));
+}
+
 TEST_CASE("three ranks give the files of one process, also after one was killed", "[mpi]") {
   const experiment lab;
   const std::string ranks =
