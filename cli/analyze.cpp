@@ -98,6 +98,7 @@ command analyze_command() {
           .summary = "Measure each well, find its sequences and its network, and write a report",
           .operands = {"RECORDING..."},
           .options = {files, analysis, execution_options(), input_options()},
+          .usual = {"output", "layout", "only", "well", "from", "to", "exclude-channels", "exclude-times"},
           .example = "spikemine analyze culture.csv -o results",
           .run = run_analyze};
 }

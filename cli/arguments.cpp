@@ -6,6 +6,7 @@
 #include <boost/program_options/errors.hpp>
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <cassert>
 #include <cmath>
 #include <sstream>
 
@@ -28,8 +29,8 @@ option_list options_of(const command& called) {
   return options;
 }
 
-po::options_description describe(const option_list& options) {
-  po::options_description description("Options", 110, 70);
+po::options_description describe(const option_list& options, const char* heading = "Options") {
+  po::options_description description(heading, 110, 70);
   for (const option& each : options) {
     const bool has_letter = each.name == "output" || each.name == "quiet" || each.name == "help";
     const std::string name = has_letter ? each.name + ',' + each.name[0] : each.name;
@@ -180,8 +181,14 @@ std::optional<std::uint64_t> arguments::bytes(const std::string& name) const {
 }
 
 std::string help_for(const command& called) {
+  option_list usual;
+  option_list others;
+  for (const option& each : options_of(called))
+    (called.usual.empty() || std::ranges::count(called.usual, each.name) > 0 ? usual : others).push_back(each);
+  assert(called.usual.empty() || usual.size() == called.usual.size());
   std::ostringstream options;
-  options << describe(options_of(called));
+  options << describe(usual);
+  if (!others.empty()) options << '\n' << describe(others, "Less often needed");
   return fmt::format("{}.\n\nUsage: {}\n\n{}\nExample:\n  {}\n", called.summary, usage_of(called), options.str(),
                      called.example);
 }

@@ -31,6 +31,8 @@ struct command {
   /// As the usage line shows them: "RECORDING", "[RECORDING]", "EPISODE...".
   std::vector<std::string> operands;
   std::vector<option_list> options;
+  /// The names of the few options that most people need, which lead a long help.
+  std::vector<std::string> usual;
   /// Ends the help.
   std::string example;
   void (*run)(invocation&);

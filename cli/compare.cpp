@@ -96,6 +96,7 @@ command compare_command() {
           .summary = "Test whether groups of wells differ, over time or by dose",
           .operands = {"TABLE_OR_BATCH"},
           .options = {design, files},
+          .usual = {"by", "control", "within", "repeated", "dose", "output"},
           .example = "spikemine compare experiment --by treatment --control vehicle --within day -o study",
           .run = run_compare};
 }

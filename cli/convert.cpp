@@ -21,6 +21,7 @@ command convert_command() {
           .operands = {"RECORDING"},
           .options = {input_options(),
                       {threads_option(), {"output", "FILE", "write the CSV here instead of to standard output"}}},
+          .usual = {"well", "from", "to", "output"},
           .example = "spikemine convert plate_spike_list.csv --well B6 --to 10min -o b6.csv",
           .run = run_recording_convert};
 }

@@ -71,6 +71,7 @@ command count_command() {
                       result_options(),
                       execution_options(),
                       input_options()},
+          .usual = {"occurrences", "output"},
           .example = "spikemine count sym26.csv 'A (0,5] B (0,5] C' --occurrences abc.csv",
           .run = run_count};
 }

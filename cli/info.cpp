@@ -153,6 +153,7 @@ command info_command() {
                   {threads_option(),
                    {"format", "table|csv|json", "default: a summary; CSV (the channels) or JSON for a file named so"},
                    {"output", "FILE", "write the result here instead of to standard output"}}},
+      .usual = {"time-unit", "sample-rate", "columns"},
       .example = "spikemine info culture.csv",
       .run = run_info};
 }

@@ -45,6 +45,7 @@ void run_mine(invocation& call) {
   const std::string& path = call.args().operands()[0];
   backend device(call.where(), backend::reach::both_devices, {path, gpu_file_bytes});
   const recording spikes = read_input(call, path);
+  device.host().renew_memory_budget();
   const mining_result result = mine_on(device, spikes, options);
   call.computed(result.run);
 
@@ -76,6 +77,7 @@ command mine_command() {
           .operands = {"RECORDING"},
           .options = {search_options(""), engine_options(mining_options().max_episodes), result_options(),
                       sharing_execution_options(), input_options()},
+          .usual = {"gap", "min-count", "max-size", "output"},
           .example = "spikemine mine culture.csv --gap 0:5 --min-count 200 -o episodes.csv",
           .run = run_mine};
 }

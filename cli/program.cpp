@@ -37,15 +37,26 @@ std::vector<command> commands_in(std::span<const command> all, const std::string
 std::string_view summary_of(const std::string& group) {
   if (group == "snp ") return "Simulate and explore Spiking Neural P systems";
   if (group == "bench ") return "Measure speed and accuracy";
-  return "Find the firing sequences that repeat in spike recordings, and simulate Spiking Neural P systems";
+  return "Analyse spikes from multi-electrode arrays, and simulate Spiking Neural P systems";
 }
+
+constexpr std::string_view first_steps = R"(Start with:
+  spikemine info plate.csv                                 check how a recording is read
+  spikemine analyze plate.csv -o results                   then open results/report.html
+  spikemine analyze plates -o screen --layout groups.csv   a folder of recordings, with each well's treatment
+  spikemine compare screen --by treatment -o study         did the drug change anything?
+  spikemine snp run model.pli                              run an SN P system
+
+)";
 
 std::string overview(std::span<const command> all, const std::string& group) {
   const std::vector<command> commands = commands_in(all, group);
-  std::string text = fmt::format("{}.\n\nUsage: spikemine {}COMMAND [options]; every command has --help\n\nCommands:\n",
-                                 summary_of(group), group);
+  const bool is_whole_program = group.empty() && all.size() > 1;
+  std::string text =
+      fmt::format("{}.\n\nUsage: spikemine {}COMMAND [options]; every command has --help\n\n{}Commands:\n",
+                  summary_of(group), group, is_whole_program ? first_steps : "");
   for (const command& each : commands) text += fmt::format("  {:<17}{}\n", each.name, each.summary);
-  return text + fmt::format("\nExample:\n  {}\n", commands.front().example);
+  return is_whole_program ? text : text + fmt::format("\nExample:\n  {}\n", commands.front().example);
 }
 
 void dispatch(std::span<const command> all, std::span<const std::string> words) {

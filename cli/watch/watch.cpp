@@ -125,6 +125,7 @@ command watch_command() {
           .operands = {"SOURCE"},
           .options = {search_options(""), own, engine_options(most_watched_episodes), sharing_execution_options(),
                       input_options()},
+          .usual = {"gap", "min-count", "window", "episode", "record", "serve"},
           .example = "spikemine generate culture | spikemine watch - --replay 10 --gap 0:5 --min-count 30",
           .run = run_watch};
 }

@@ -5,6 +5,14 @@
 
 namespace spikemine::test {
 
+TEST_CASE("a long help leads with the usual options, and lists the others", "[cli]") {
+  const std::string help = run_shell("spikemine analyze --help").out;
+  const std::size_t others = help.find("Less often needed:");
+  REQUIRE(others != std::string::npos);
+  CHECK(help.find("  --layout ") < others);
+  CHECK_THAT(help.substr(others), contains("  --sttc-window ") && !contains("  --layout "));
+}
+
 TEST_CASE("every command's help ends with an example", "[cli]") {
   const outcome names = run_shell(R"(spikemine --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]* \?[a-z]*\)  .*/\1/p')");
   std::istringstream lines("\n" + names.out);
