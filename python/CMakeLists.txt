@@ -1,5 +1,5 @@
-if(SPIKEMINE_PORTABLE OR SPIKEMINE_SANITIZE)
-  message(FATAL_ERROR "The Python module cannot be part of a portable or a sanitized build; turn SPIKEMINE_PYTHON off.")
+if(SPIKEMINE_SANITIZE)
+  message(FATAL_ERROR "The Python module cannot be part of a sanitized build; turn SPIKEMINE_PYTHON off.")
 endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
@@ -9,9 +9,16 @@ if(NOT nanobind_FOUND)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(spikemine-python NB_SUPPRESS_WARNINGS PROTECT_STACK ${sources})
+nanobind_add_module(spikemine-python STABLE_ABI NB_SUPPRESS_WARNINGS PROTECT_STACK ${sources})  # stable from Python 3.12
 set_target_properties(spikemine-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY spikemine)
-target_compile_options(nanobind-static-ps PRIVATE -w)  # its own sources are not held to our warnings
+get_property(nanobind_library DIRECTORY PROPERTY BUILDSYSTEM_TARGETS)
+list(FILTER nanobind_library INCLUDE REGEX ^nanobind)
+target_compile_options(${nanobind_library} PRIVATE -w)  # its own sources are not held to our warnings
+if(SPIKEMINE_PORTABLE)
+  get_target_property(link_options spikemine-python LINK_OPTIONS)
+  list(FILTER link_options EXCLUDE REGEX ^-static)  # other modules in the process use the system's C++ library
+  set_target_properties(spikemine-python PROPERTIES LINK_OPTIONS "${link_options}")
+endif()
 set_source_files_properties(spikes.cpp PROPERTIES COMPILE_OPTIONS -O2)  # nanobind optimises the rest for size
 
 # The layers prefer archives of these, which a module cannot link. Named first, the shared ones leave those unused.
@@ -32,9 +39,15 @@ foreach(module ${modules})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)
 endforeach()
 
-# The wheel carries the program itself, which starts without waiting for Python.
+# The wheel has the program and its web server inside the package, where auditwheel can give them their libraries.
 if(SKBUILD)
-  install(TARGETS spikemine-python LIBRARY DESTINATION spikemine COMPONENT python EXCLUDE_FROM_ALL)
-  install(TARGETS spikemine RUNTIME DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python EXCLUDE_FROM_ALL)
-  install(TARGETS spikemine-serve DESTINATION ${SKBUILD_DATA_DIR}/lib/spikemine COMPONENT python EXCLUDE_FROM_ALL)
+  install(TARGETS spikemine-python spikemine spikemine-serve DESTINATION spikemine COMPONENT python EXCLUDE_FROM_ALL)
+  install(PROGRAMS command.py RENAME spikemine DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python EXCLUDE_FROM_ALL)
+  if(SPIKEMINE_PORTABLE)
+    # The program loads ZeroMQ by name, which auditwheel does not see.
+    find_library(zmq_SHARED libzmq.so.5 REQUIRED)
+    file(REAL_PATH ${zmq_SHARED} zmq_file)
+    install(PROGRAMS ${zmq_file} RENAME libzmq.so.5 DESTINATION spikemine COMPONENT python EXCLUDE_FROM_ALL)
+    set_target_properties(spikemine PROPERTIES INSTALL_RPATH $ORIGIN)
+  endif()
 endif()
