@@ -5,15 +5,13 @@
 
 #include <spikemine/error.hpp>
 
-#include "cli/console.hpp"
+#include "cli/snp/graph_files.hpp"
 #include "cli/snp/model_input.hpp"
 #include "cli/snp/row_output.hpp"
+#include "cli/snp/search_bounds.hpp"
 #include "cli/snp/steps_output.hpp"
-#include "core/csv.hpp"
 #include "core/text.hpp"
 #include "snp/formats/witness.hpp"
-#include "snp/formats/write.hpp"
-#include "snp/search/explore.hpp"
 
 namespace spikemine::cli {
 namespace {
@@ -21,113 +19,8 @@ namespace {
 using snp::search_end;
 
 constexpr std::size_t most_rules_named = 10;
-constexpr std::uint64_t most_states_drawn_well = 2000;
-
-const char* name_of(search_end end) {
-  return std::array{"complete", "found", "max_depth", "max_states", "memory"}[static_cast<int>(end)];
-}
 
 const char* name_of(snp::verdict answer) { return std::array{"found", "none", "unknown"}[static_cast<int>(answer)]; }
-
-option_list bound_options() {
-  return {{"max-depth", "D", "follow no computation for more steps", std::to_string(snp::search_bounds{}.max_depth)},
-          {"max-states", "N",
-           "keep only the levels that hold this many states together (for snp numbers without any bound: about a "
-           "million)"}};
-}
-
-snp::search_bounds read_bounds(const arguments& args) {
-  return {static_cast<std::uint32_t>(*args.integer("max-depth", 0, UINT32_MAX - 2)), args.integer("max-states", 1)};
-}
-
-/// Completes "The search ...".
-std::string how_it_ended(search_end end, const snp::search_bounds& bounds) {
-  switch (end) {
-    case search_end::complete:
-      return "is complete";
-    case search_end::found:
-      return "stopped at its answer";
-    case search_end::max_depth:
-      return fmt::format("is not complete: it stopped at --max-depth {}", bounds.max_depth);
-    case search_end::max_states:
-      return fmt::format("is not complete: the next level would pass --max-states {}", *bounds.max_states);
-    default:
-      return "is not complete: the next level did not fit in memory";
-  }
-}
-
-/// What was finished is written, and then the command fails.
-void fail_if_out_of_memory(invocation& call, search_end end) {
-  if (end != search_end::memory) return;
-  call.finish();
-  throw limit_error(
-      "the search ran out of memory, and its results are those of the levels that it finished; the system may have "
-      "infinitely many states. Set --max-depth or --max-states, or raise --memory-limit");
-}
-
-/// Writes --states and --graph as the library goes through the states.
-class graph_files {
- public:
-  explicit graph_files(invocation& call) {
-    if (const auto path = call.args().text("states")) states_ = &call.create(*path);
-    if (const auto path = call.args().text("graph")) graph_ = &call.create(*path);
-  }
-
-  void attach(snp::explore_options& options, const snp::model& system) {
-    if (states_ == nullptr && graph_ == nullptr) return;
-    options.on_state = [this, &system](const snp::state& each, std::uint32_t level, bool halting) {
-      add_state(system, each, level, halting);
-    };
-    if (states_ != nullptr) {
-      states_->write("number,level,halting,state");
-      for_each_neuron(system,
-                      [&](snp::neuron_id neuron) { states_->write(',' + csv_field(system.neuron_names()[neuron])); });
-      states_->write("\n");
-    }
-    if (graph_ == nullptr) return;
-    graph_->write("digraph states {\n  node [shape=box, style=rounded];\n");
-    options.on_labelled_edge = [this](std::uint64_t from, std::uint64_t to, std::span<const snp::rule_number> rules,
-                                      std::span<const std::int32_t> outputs) {
-      std::string label = numbers_text(rules);
-      for (std::size_t i = 0; i < outputs.size(); ++i) label += fmt::format("{}{}", i == 0 ? " / " : ",", outputs[i]);
-      graph_->write(fmt::format("  s{} -> s{} [label=\" {}\"];\n", from, to, label));
-    };
-  }
-
-  void finish(invocation& call) {
-    if (graph_ == nullptr) return;
-    graph_->write("}\n");
-    if (written_ > most_states_drawn_well) {
-      call.note("Graphviz will be slow to draw this; --max-states makes it smaller");
-    }
-  }
-
- private:
-  static void for_each_neuron(const snp::model& system, const auto& visit) {
-    for (snp::neuron_id neuron = 0; neuron < system.neuron_names().size(); ++neuron) {
-      if (!system.is_environment(neuron)) visit(neuron);
-    }
-  }
-
-  void add_state(const snp::model& system, const snp::state& each, std::uint32_t level, bool halting) {
-    const std::string text = system.describe_state(each);
-    if (states_ != nullptr) {
-      states_->write(fmt::format("{},{},{},{}", written_, level, halting, csv_field(text)));
-      for_each_neuron(
-          system, [&](snp::neuron_id neuron) { states_->write(',' + std::to_string(snp::count_in(each, neuron))); });
-      states_->write("\n");
-    }
-    if (graph_ != nullptr) {
-      graph_->write(fmt::format("  s{} [label={}{}{}];\n", written_, snp::dot_string(text),
-                                level == 0 ? ", penwidth=2" : "", halting ? ", peripheries=2" : ""));
-    }
-    ++written_;
-  }
-
-  output_file* states_ = nullptr;
-  output_file* graph_ = nullptr;
-  std::uint64_t written_ = 0;
-};
 
 rule_names names_for(const snp::model& system, const std::vector<snp::predecessor>& predecessors) {
   std::vector<std::vector<snp::rule_number>> lists;
@@ -174,18 +67,6 @@ void write_main_table(invocation& call, const snp::model& system, const snp::exp
              [&](std::uint64_t level) { return row{level, result.new_states_per_level[level]}; });
 }
 
-/// Part of the result that a table has no place for, so --quiet does not hold it back.
-void tell_verdict(invocation& call, std::string_view verdict) {
-  call.out().flush();
-  tell(verdict);
-}
-
-/// Without the notes, a list that a bound cut short would look like a whole one.
-void tell_if_cut_short(invocation& call, search_end end, const snp::search_bounds& bounds) {
-  if (end == search_end::complete || !call.args().given("quiet") || call.format() == result_format::json) return;
-  tell_verdict(call, fmt::format("The search {}, so there may be others", how_it_ended(end, bounds)));
-}
-
 std::string answer_text(const snp::explore_options& options, const snp::explore_result& result) {
   const std::string asked = in_quotes(*options.find);
   if (result.answer == snp::verdict::none) return fmt::format("None exists: no computation meets {}", asked);
@@ -217,7 +98,7 @@ void run_explore(invocation& call) {
   if (call.format() == result_format::json) {
     call.write_json([&](json_writer& json) {
       json.member("states", result.states).member("edges", result.edges).member("halting", result.halting);
-      json.member("complete", result.end == search_end::complete).member("end", name_of(result.end));
+      json.member("complete", result.end == search_end::complete).member("end", end_name(result.end));
       write_answers(json.member("new_states_per_level", result.new_states_per_level), system, options, result, steps);
     });
   } else {
@@ -232,79 +113,6 @@ void run_explore(invocation& call) {
   if (result.answer) tell_verdict(call, answer_text(options, result));
   if (options.predecessors_of) tell_if_cut_short(call, result.end, options.bounds);
   if (options.predecessors_of && result.predecessors.empty()) call.note("None of these states leads to that state");
-  fail_if_out_of_memory(call, result.end);
-}
-
-/// Shows each number on the progress line, or in a note if the search has been going for a while.
-class number_teller {
- public:
-  explicit number_teller(invocation& call) : call_(call), show_progress_(call.where().on_progress) {}
-
-  void operator()(std::uint32_t number) {
-    constexpr double patience_seconds = 0.5;
-    untold_.push_back(number);
-    const std::span latest = std::span(untold_).last(std::min(untold_.size(), most_rules_named));
-    const std::string line =
-        fmt::format("Found {}{}", latest.size() < untold_.size() ? "... " : "", numbers_text(latest));
-    if (watch_.seconds() < told_seconds_ + patience_seconds) {
-      if (show_progress_) show_progress_(line);
-      return;
-    }
-    call_.note(line);
-    untold_.clear();
-    told_seconds_ = watch_.seconds();
-  }
-
- private:
-  invocation& call_;
-  std::function<void(std::string_view)> show_progress_;
-  std::vector<std::uint64_t> untold_;
-  stopwatch watch_;
-  double told_seconds_ = 0;
-};
-
-void run_numbers(invocation& call) {
-  const arguments& args = call.args();
-  args.require("up-to", "the largest number of interest");
-  snp::numbers_options options{.up_to = static_cast<std::uint32_t>(*args.integer("up-to", 1, snp::max_spikes)),
-                               .require_halting = args.given("require-halting"),
-                               .exactly_two = args.given("exactly-two"),
-                               .bounds = read_bounds(args)};
-  if (!args.given("max-depth")) options.bounds.max_depth += options.up_to;
-  if (!args.given("max-depth") && !args.given("max-states"))
-    options.bounds.max_states = snp::default_states_for_numbers(options.up_to);
-  options.witness_for = args.integer("witness", 0, options.up_to);
-  if (args.given("watch") && !options.witness_for) throw input_error("--watch is for a witness; give --witness");
-  const snp::model system = read_model(call);
-  const steps_writer steps(args, system, steps_style::witness);
-  number_teller teller(call);
-  options.on_number = std::ref(teller);
-  const snp::numbers_result result = snp::numbers(system, options, call.where());
-  call.computed(result.run);
-  const bool complete = result.end == search_end::complete;
-  if (call.format() == result_format::json) {
-    call.write_json([&](json_writer& json) {
-      json.member("numbers", result.numbers).member("complete", complete).member("end", name_of(result.end));
-      if (!options.witness_for || result.witness.states.empty()) return;
-      steps.write_witness(json.key("witness").begin_object().member("version", snp::witness_format_version),
-                          result.witness,
-                          snp::condition_for_number(system.definition(), options, *options.witness_for));
-      json.end();
-    });
-  } else if (options.witness_for) {
-    steps.write_table(call, result.witness);
-  } else {
-    write_rows(call, {"number"}, result.numbers.size(),
-               [&](std::size_t i) { return row{std::uint64_t{result.numbers[i]}}; });
-  }
-  call.note(fmt::format("{} up to {}, from {} {}\nThe search {}, so {}", counted(result.numbers.size(), "number"),
-                        with_commas(options.up_to), counted(result.states, "state"), call.time_and_device(),
-                        how_it_ended(result.end, options.bounds),
-                        complete ? "there is no other" : "there may be others"));
-  note_oddities(call, system);
-  tell_if_cut_short(call, result.end, options.bounds);
-  if (options.witness_for && result.witness.states.empty())
-    tell_verdict(call, fmt::format("There is no witness: {} was not found", *options.witness_for));
   fail_if_out_of_memory(call, result.end);
 }
 
@@ -327,25 +135,6 @@ command snp_explore_command() {
                       execution_options()},
           .example = "spikemine snp explore subset_sum.json --find \"halting and fires(out)\" -o witness.json",
           .run = run_explore};
-}
-
-command snp_numbers_command() {
-  return {.name = "snp numbers",
-          .summary = "Find the numbers that an SN P system generates",
-          .operands = {"MODEL"},
-          .options = {{{"up-to", "N",
-                        "the largest distance between the first two output spikes or, if the system is asynchronous, "
-                        "the largest count of them at halting; it is added to the default --max-depth"},
-                       {"require-halting", "", "count only computations that halt"},
-                       {"exactly-two", "", "count only computations with no third output spike"},
-                       {"witness", "K", "give a shortest computation that generates K"},
-                       watch_option()},
-                      bound_options(),
-                      model_options(),
-                      result_options(),
-                      execution_options()},
-          .example = "spikemine snp numbers even.json --up-to 40",
-          .run = run_numbers};
 }
 
 }  // namespace spikemine::cli

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "core/number_text.hpp"
 #include "core/text.hpp"
 #include "snp/engine/standard_form.hpp"
 #include "snp/formats/read.hpp"
@@ -19,12 +19,9 @@ std::map<std::string, double> read_parameters(const arguments& args) {
   std::map<std::string, double> parameters;
   for_each_setting(args, "param", [&](std::string_view name, std::string_view written) {
     const std::string_view text = trim(written);
-    double value = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (failure != std::errc{} || end != text.data() + text.size() || !(std::abs(value) < 0x1p53)) {
-      throw input_error(in_quotes(text) + " is not a number below 2^53");
-    }
-    if (!parameters.emplace(trim(name), value).second) throw input_error("it is given twice");
+    const std::optional<double> value = parse_finite(text);
+    if (!value || std::abs(*value) >= 0x1p53) throw input_error(in_quotes(text) + " is not a number below 2^53");
+    if (!parameters.emplace(trim(name), *value).second) throw input_error("it is given twice");
   });
   return parameters;
 }
@@ -67,6 +64,12 @@ option_list model_options() {
   option_list options = case_options();
   options.push_back({"param", "NAME=VALUE", "fill a free parameter of a P-Lingua model", "", true});
   options.push_back({"input-format", choices_of(snp::readable_formats()), "default: what the file shows"});
+  return options;
+}
+
+option_list model_options_with(const option_list& own) {
+  option_list options = model_options();
+  for (const option& each : own) *std::ranges::find(options, each.name, &option::name) = each;
   return options;
 }
 

@@ -14,6 +14,9 @@ option_list case_options();
 /// Those, and how to read a model.
 option_list model_options();
 
+/// The same, with `own` in place of those of the same names.
+option_list model_options_with(const option_list& own);
+
 /// For a command that needs no device.
 option_list host_options();
 
