@@ -10,6 +10,7 @@
 
 #include "core/text.hpp"
 #include "study/compare/headings.hpp"
+#include "study/compare/selection.hpp"
 
 namespace spikemine::study {
 namespace {
@@ -52,7 +53,7 @@ struct design_columns {
 void require_two(const factor& values) {
   if (values.levels.size() >= 2) return;
   throw input_error(fmt::format("the column {} has {}, so there is nothing to compare", in_quotes(values.name),
-                                values.levels.empty() ? "no value" : "only " + all_of(values.levels)));
+                                values.levels.empty() ? "no value" : "only " + quoted_list(values.levels)));
 }
 
 /// The one group whose wells a plate map marks as controls.

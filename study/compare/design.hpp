@@ -8,8 +8,8 @@
 #include <spikemine/compare.hpp>
 
 #include "study/compare/doses.hpp"
+#include "study/compare/measure_values.hpp"
 #include "study/compare/plates.hpp"
-#include "study/compare/selection.hpp"
 #include "study/compare/time_axis.hpp"
 
 namespace spikemine::study {

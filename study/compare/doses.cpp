@@ -8,10 +8,10 @@
 
 #include <spikemine/error.hpp>
 
+#include "core/numerics.hpp"
 #include "core/text.hpp"
 #include "study/compare/headings.hpp"
 #include "study/compare/quantity.hpp"
-#include "study/statistics/estimate.hpp"
 
 namespace spikemine::study {
 namespace {

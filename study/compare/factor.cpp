@@ -146,7 +146,7 @@ std::optional<level> factor::find(std::string_view text) const {
 level factor::named(std::string_view text, std::string_view option) const {
   if (const auto found = find(text)) return *found;
   throw input_error(fmt::format("{} is {}, but the column {} has {}{}", option, in_quotes(text), in_quotes(name),
-                                levels.empty() ? "no value" : all_of(levels),
+                                levels.empty() ? "no value" : quoted_list(levels),
                                 amounts.empty() ? did_you_mean(text, levels) : ""));
 }
 
@@ -162,7 +162,7 @@ factor factor_of(const well_table& wells, std::size_t column, remarks& said) {
   const std::optional<std::string> unit = sort_as_amounts(spellings, wells.style);
   factor made{.name = wells.columns[column].name, .unit = unit.value_or("")};
   for (const std::vector<std::string>& texts : fill_levels(made, spellings, unit.has_value(), values))
-    said.notes.push_back(fmt::format("took {} in {} as one", all_of(texts), in_quotes(made.name)));
+    said.notes.push_back(fmt::format("took {} in {} as one", quoted_list(texts), in_quotes(made.name)));
   warn_of_near_misses(made, said);
   return made;
 }

@@ -40,7 +40,7 @@ std::size_t well_table::column_named(std::string_view heading) const {
   for (const column& each : columns) {
     if (!each.name.empty()) headings.push_back(each.name);
   }
-  throw input_error(fmt::format("{} has no column {}, but has {}{}", subject, in_quotes(heading), all_of(headings),
+  throw input_error(fmt::format("{} has no column {}, but has {}{}", subject, in_quotes(heading), quoted_list(headings),
                                 did_you_mean(heading, headings)));
 }
 
@@ -65,7 +65,7 @@ void well_table::fail(std::size_t row, std::string_view message) const {
   throw input_error(fmt::format("{}:{}: {}", name, rows[row].line, message));
 }
 
-std::string all_of(std::span<const std::string> names) {
+std::string quoted_list(std::span<const std::string> names) {
   constexpr std::size_t most = 80;
   std::string text;
   for (const std::string& each : names.first(std::min(names.size(), most)))

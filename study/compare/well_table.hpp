@@ -55,6 +55,6 @@ well_table read_wells(const std::string& path, std::span<const std::string> expe
                       remarks& said);
 
 /// Each `in_quotes`. Unlike `some_of` it has room for all the columns of a wide table.
-std::string all_of(std::span<const std::string> names);
+std::string quoted_list(std::span<const std::string> names);
 
 }  // namespace spikemine::study
