@@ -92,6 +92,8 @@ const rounded = (value) =>
 const plain = (value) => Number(value.toPrecision(4));
 const plural = (count, noun) => (count === 1 ? noun : `${noun}s`);
 const counted = (count, noun) => `${count === 0 ? "no" : fixed(count)} ${plural(count, noun)}`;
+/** A pair for `totalsOf`. */
+const tally = (count, noun) => [fixed(count), plural(count, noun)];
 
 function duration(seconds) {
   if (seconds < 120) return `${rounded(seconds)} s`;

@@ -76,16 +76,15 @@ function showRows() {
 }
 
 const recordingCount = new Set(data.rows.map(recordingOf)).size;
-const total = (count, noun) => [fixed(count), plural(count, noun)];
 document.title = `${counted(recordingCount, "recording")} · spikemine batch`;
 byId("name").textContent = counted(recordingCount, "recording");
 byId("totals").append(
   ...totalsOf([
-    total(wellsAmong(readableRows), "well"),
-    total(wellsAmong(readableRows.filter((i) => statusOf(data.rows[i]) === "empty")), "silent well"),
-    total(sum(readable, cell("spikes")), "spike"),
-    hasValues(columnNamed("sequences")) && total(sum(readable, cell("sequences")), "sequence"),
-    hasValues(columnNamed("links")) && total(sum(readable, cell("links")), "functional link"),
+    tally(wellsAmong(readableRows), "well"),
+    tally(wellsAmong(readableRows.filter((i) => statusOf(data.rows[i]) === "empty")), "silent well"),
+    tally(sum(readable, cell("spikes")), "spike"),
+    hasValues(columnNamed("sequences")) && tally(sum(readable, cell("sequences")), "sequence"),
+    hasValues(columnNamed("links")) && tally(sum(readable, cell("links")), "functional link"),
   ]),
 );
 showNotice(

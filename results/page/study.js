@@ -26,18 +26,17 @@ function showWells() {
   shownMeasure.follow((place) => draw(measureIn(tested, place)));
 }
 
-const total = (count, noun) => [fixed(count), plural(count, noun)];
 const heading = `${tested.groups.name}${data.dose && ` and ${data.dose}`}, against ${groupName(comparisons[0].control)}`;
 document.title = `${heading} · spikemine study`;
 byId("name").textContent = heading;
 byId("totals").append(
   ...totalsOf([
-    total(new Set(data.tested.wells).size, "well"),
-    tested.plates.name && total(new Set(tested.plates.codes).size, "plate"),
-    total(data.measures.length, "measure"),
-    total(comparisons.length, "comparison"),
+    tally(new Set(data.tested.wells).size, "well"),
+    tested.plates.name && tally(new Set(tested.plates.codes).size, "plate"),
+    tally(data.measures.length, "measure"),
+    tally(comparisons.length, "comparison"),
     [fixed(comparisons.filter(isDiscovery).length), `with q ≤ ${discoveryRate}`],
-    data.doses && total(fits.filter(({ status }) => status === "ok").length, "EC50"),
+    data.doses && tally(fits.filter(({ status }) => status === "ok").length, "EC50"),
   ]),
 );
 byId("notes").textContent = data.notes

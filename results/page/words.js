@@ -32,7 +32,7 @@ function briefNames(well) {
 
 /** The headline figures of some wells, as [value, name]. */
 function totals(wells) {
-  const total = (value, noun) => [fixed(sum(wells, value)), plural(sum(wells, value), noun)];
+  const total = (value, noun) => tally(sum(wells, value), noun);
   return [
     total((well) => well.values.spikes, "spike"),
     total((well) => well.channels.length, "active channel"),
