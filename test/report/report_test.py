@@ -195,7 +195,7 @@ def test_a_page_says_which_rows_it_leaves_out(page, tmp_path):
     assert len(read_csv(results / "artefacts.csv")) == 70 * 69 // 2
     page.open(results / "report.html")
     page.press("#artefacts", "Next")
-    assert "Rows 6 to 10 of 2,000. This page holds the strongest 2,000 of 2,415" in page.text("#artefacts .pager")
+    assert "Rows 6 to 10 of 2,000. This page holds the first 2,000 of 2,415" in page.text("#artefacts .pager")
 
 
 def test_a_long_recording_gives_a_small_page(page, tmp_path):
