@@ -6,6 +6,7 @@
 #include <spikemine/results.hpp>
 
 #include "api/analyze.hpp"
+#include "api/result_files.hpp"
 #include "core/checksum.hpp"
 #include "core/text.hpp"
 #include "python/bindings.hpp"
@@ -67,6 +68,14 @@ void save(const findings& found, const std::filesystem::path& folder, nb::handle
   run_released(call, [&](const execution& settings) { save_results(found.result, folder, found.origin, settings); });
 }
 
+void save_files(const nb::dict& files, const std::filesystem::path& folder,
+                const std::vector<std::filesystem::path>& inputs, nb::handle call) {
+  std::map<std::string, std::string> contents;
+  for (const auto [name, text] : files) contents[nb::cast<std::string>(name)] = from_bytes(text);
+  const std::vector<std::string> paths(inputs.begin(), inputs.end());
+  run_released(call, [&](const execution&) { save_result_files(contents, folder, paths); });
+}
+
 }  // namespace
 
 analysis_options analysis_options_from(const nb::dict& texts,
@@ -100,6 +109,7 @@ void bind_analysis(nb::module_& module) {
       .def("save", save);
   module.def("analysis_options", option_rules);
   module.def("analyze", analyze_spikes);
+  module.def("save_result_files", save_files);
 }
 
 }  // namespace spikemine::python

@@ -22,6 +22,7 @@
 #include <spikemine/execution.hpp>
 #include <spikemine/findings.hpp>
 #include <spikemine/mining_options.hpp>
+#include <spikemine/recording_file.hpp>
 #include <spikemine/time.hpp>
 
 #include "core/table.hpp"
@@ -36,6 +37,7 @@ void bind_analysis(nb::module_& module);
 void bind_study(nb::module_& module);
 void bind_snp(nb::module_& module);
 void bind_watch(nb::module_& module);
+void bind_pickles(nb::module_& module);
 
 /// The device, the threads and the memory limit of the package's `Call` object.
 execution execution_of(nb::handle call);
@@ -53,6 +55,7 @@ Value get(const nb::dict& options, const char* name) {
 std::optional<tick> get_duration(const nb::dict& options, const char* name, tick bare_unit);
 tick to_duration(const std::string& text, std::string_view name, tick bare_unit);
 
+read_options read_options_from(const nb::dict& options);
 mining_options mining_options_from(const nb::dict& given);
 
 /// `texts` has the keywords that were given, as the command line would have them.
@@ -62,6 +65,10 @@ analysis_options analysis_options_from(const nb::dict& texts,
 /// Bytes that are not UTF-8 become \xNN.
 nb::str to_python(std::string_view text);
 nb::list to_python(std::span<const std::string> texts);
+
+/// For text that must come back exactly.
+inline nb::bytes to_bytes(std::string_view text) { return nb::bytes(text.data(), text.size()); }
+std::string from_bytes(nb::handle bytes);
 
 /// A list for each column, by name.
 nb::dict to_python(const table& values);

@@ -51,12 +51,23 @@ class episode_columns {
   std::vector<std::int64_t> counts_;
 };
 
+nb::dict levels_of(std::span<const level_report> levels) {
+  table rows{{"size", "candidates", "removed_by_preelim", "removed_by_count", "frequent", "engine", "seconds"}};
+  for (const level_report& level : levels) {
+    rows.rows.push_back({level.size, level.candidates, level.removed_by_preelim, level.removed_by_count, level.frequent,
+                         level.engine, level.seconds});
+  }
+  return to_python(rows);
+}
+
 nb::dict mine_episodes(const recording& spikes, const nb::dict& given, nb::handle call) {
   const mining_options options = mining_options_from(given);
   episode_columns columns(spikes);
   run_report run;
+  std::vector<level_report> levels;
   run_released(call, [&](const execution& where) {
     const mining_result result = mine(spikes, options, where);
+    levels = result.levels;
     run = result.run;
     episode sequence;
     for (std::size_t row = 0; row < result.episodes.size(); ++row) {
@@ -65,7 +76,9 @@ nb::dict mine_episodes(const recording& spikes, const nb::dict& given, nb::handl
       columns.add(sequence, result.episodes.count(row));
     }
   });
-  return std::move(columns).release(run);
+  nb::dict found = std::move(columns).release(run);
+  found["levels"] = levels_of(levels);
+  return found;
 }
 
 std::vector<episode> parse_all(const std::vector<std::string>& texts, const recording& spikes) {

@@ -9,6 +9,8 @@
 #include <spikemine/error.hpp>
 #include <spikemine/version.hpp>
 
+#include "api/backend.hpp"
+#include "core/machine.hpp"
 #include "core/run_json.hpp"
 #include "core/text.hpp"
 #include "core/time_text.hpp"
@@ -81,6 +83,24 @@ struct cell_to_python {
   nb::object operator()(auto number) const { return nb::cast(number); }
 };
 
+/// The rows, and why no GPU is among them.
+nb::tuple devices(nb::handle call) {
+  table found{{"device", "name", "processors", "architecture", "memory_mib"}};
+  found.rows.push_back({"cpu", processor_name(), std::uint64_t{usable_cores()}, "", free_host_memory() >> 20});
+  std::optional<std::string> problem;
+  run_released(call, [&](const execution&) {
+    try {
+      for (const gpu::card& card : usable_gpus()) {
+        found.rows.push_back(
+            {"gpu", card.name, card.multiprocessors, fmt::format("sm_{}", card.architecture), card.memory >> 20});
+      }
+    } catch (const device_error& failure) {
+      problem = failure.what();
+    }
+  });
+  return nb::make_tuple(to_python(found), problem);
+}
+
 }  // namespace
 
 execution execution_of(nb::handle call) {
@@ -135,6 +155,11 @@ nb::list to_python(std::span<const std::string> texts) {
   return list;
 }
 
+std::string from_bytes(nb::handle bytes) {
+  const auto text = nb::cast<nb::bytes>(bytes);
+  return {text.c_str(), text.size()};
+}
+
 nb::dict to_python(const table& values) {
   nb::dict columns;
   for (std::size_t i = 0; i < values.columns.size(); ++i) {
@@ -156,10 +181,12 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);  // a notebook may hold results until the very end
   nb::register_exception_translator(translate);
   module.attr("version") = to_python(spikemine::version());
+  module.def("devices", devices);
   bind_spikes(module);
   bind_episodes(module);
   bind_analysis(module);
   bind_study(module);
   bind_snp(module);
   bind_watch(module);
+  bind_pickles(module);
 }

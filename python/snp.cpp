@@ -4,10 +4,11 @@
 
 #include <spikemine/snp.hpp>
 
-#include "python/bindings.hpp"
+#include "api/snp_jobs.hpp"
+#include "python/snp_steps.hpp"
 #include "snp/formats/reading.hpp"
+#include "snp/formats/witness.hpp"
 #include "snp/model/modes.hpp"
-#include "snp/model/state_text.hpp"
 #include "snp/search/explore.hpp"
 
 namespace spikemine::python {
@@ -85,32 +86,7 @@ std::vector<std::vector<snp::signed_count>> trains_of(const snp::run_result& res
   return trains;
 }
 
-/// Each state, with the rules that the next step uses, and the counts of its busy neurons.
-nb::list steps_of(const model& system, const snp::computation& path) {
-  std::vector<snp::rule_number> used;
-  for (const auto& rules : path.rules) used.insert(used.end(), rules.begin(), rules.end());
-  const std::vector<std::string> texts = system.describe_rules(used);
-  nb::list steps;
-  for (std::size_t step = 0, first = 0; step < path.states.size(); ++step) {
-    const std::size_t rules = step < path.rules.size() ? path.rules[step].size() : 0;
-    const snp::state& current = path.states[step];
-    nb::dict counts;
-    for (const snp::neuron_id neuron : snp::busy_neurons(current))
-      counts[to_python(system.neuron_names()[neuron])] = snp::count_in(current, neuron);
-    steps.append(
-        nb::make_tuple(system.describe_state(current), to_python(std::span(texts).subspan(first, rules)), counts));
-    first += rules;
-  }
-  return steps;
-}
-
-nb::dict run_once(const model& system, const nb::dict& given, nb::handle call) {
-  const snp::run_options options{.steps = get<std::uint32_t>(given, "steps"),
-                                 .seed = get<std::uint32_t>(given, "seed"),
-                                 .trace = get<bool>(given, "trace"),
-                                 .firings = get<bool>(given, "firings")};
-  snp::run_result result;
-  run_released(call, [&](const execution& where) { result = snp::run(system, options, where); });
+nb::dict fields_of(const model& system, snp::run_result result) {
   nb::dict found;
   found["halted"] = result.halted;
   found["steps"] = result.steps;
@@ -123,6 +99,29 @@ nb::dict run_once(const model& system, const nb::dict& given, nb::handle call) {
   return found;
 }
 
+nb::dict run_once(const model& system, const nb::dict& given, nb::handle call) {
+  const snp::run_options options{.steps = get<std::uint32_t>(given, "steps"),
+                                 .seed = get<std::uint32_t>(given, "seed"),
+                                 .trace = get<bool>(given, "trace"),
+                                 .firings = get<bool>(given, "firings")};
+  snp::run_result result;
+  run_released(call, [&](const execution& where) { result = snp::run(system, options, where); });
+  return fields_of(system, std::move(result));
+}
+
+/// The witness is the JSON in `text`, or else in the file `name`. It may have a case of its own, so `system` is a copy.
+nb::dict replay_json(model system, const std::filesystem::path& name, const std::optional<std::string>& text,
+                     nb::handle call) {
+  snp::run_result result;
+  run_released(call, [&](const execution& where) {
+    const job host(where);
+    const snp::stored_witness witness =
+        snp::read_witness(text ? *text : snp::load_text(name, host), name.string(), system, host);
+    result = snp::replay(system, witness.path, witness.claim, where);
+  });
+  return fields_of(system, std::move(result));
+}
+
 snp::search_bounds bounds_from(const nb::dict& given, std::uint32_t further_by_default) {
   return {get<std::optional<std::uint32_t>>(given, "max_depth")
               .value_or(snp::search_bounds{}.max_depth + further_by_default),
@@ -130,8 +129,11 @@ snp::search_bounds bounds_from(const nb::dict& given, std::uint32_t further_by_d
 }
 
 nb::dict explore_all(const model& system, const nb::dict& given, nb::handle call) {
-  const snp::explore_options options{.bounds = bounds_from(given, 0),
-                                     .find = get<std::optional<std::string>>(given, "find")};
+  snp::explore_options options{.bounds = bounds_from(given, 0), .find = get<std::optional<std::string>>(given, "find")};
+  if (const auto target = get<std::optional<std::string>>(given, "predecessors"))
+    options.predecessors_of = system.parse_state(*target);
+  graph_rows graph(system);
+  if (get<bool>(given, "graph")) graph.attach(options);
   snp::explore_result result;
   run_released(call, [&](const execution& where) { result = snp::explore(system, options, where); });
   nb::dict found;
@@ -142,7 +144,10 @@ nb::dict explore_all(const model& system, const nb::dict& given, nb::handle call
   found["new_states_per_level"] = result.new_states_per_level;
   found["unused_rules"] = to_python(system.describe_rules(result.unused_rules));
   if (result.answer) found["answer"] = static_cast<int>(*result.answer);
-  found["witness"] = steps_of(system, result.witness);
+  found["witness"] = steps_of(system, result.witness, options.find.value_or(""));
+  found["predecessors"] = rows_of(system, result.predecessors);
+  found["state_table"] = graph.states();
+  found["edge_table"] = graph.edges();
   found["run"] = to_python(result.run);
   return found;
 }
@@ -161,7 +166,9 @@ nb::dict find_numbers(const model& system, const nb::dict& given, nb::handle cal
   nb::dict found;
   found["end"] = static_cast<int>(result.end);
   found["numbers"] = result.numbers;
-  found["witness"] = steps_of(system, result.witness);
+  const std::string find =
+      options.witness_for ? snp::condition_for_number(system.definition(), options, *options.witness_for) : "";
+  found["witness"] = steps_of(system, result.witness, find);
   found["states"] = result.states;
   found["run"] = to_python(result.run);
   return found;
@@ -213,7 +220,7 @@ nb::dict check_claim(const model& system, const nb::dict& given, nb::handle call
   found["run"] = to_python(result.run);
   if (!result.failure) return found;
   found["broken"] = static_cast<int>(result.failure->broken);
-  found["witness"] = steps_of(result.failure->system, result.failure->witness);
+  found["witness"] = steps_of(result.failure->system, result.failure->witness, result.failure->find);
   found["system"] = std::move(result.failure->system);
   return found;
 }
@@ -277,6 +284,7 @@ void bind_snp(nb::module_& module) {
       .def("rule_count", &model::rule_count)
       .def("changed", changed)
       .def("run", run_once)
+      .def("replay", replay_json)
       .def("explore", explore_all)
       .def("numbers", find_numbers)
       .def("run_many", run_many)

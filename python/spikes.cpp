@@ -5,6 +5,7 @@
 #include <spikemine/error.hpp>
 #include <spikemine/generate.hpp>
 #include <spikemine/read.hpp>
+#include <spikemine/summary.hpp>
 
 #include "core/output_file.hpp"
 #include "core/raw_vector.hpp"
@@ -40,31 +41,18 @@ std::optional<tick> unit_from(nb::handle name) {
   throw input_error(fmt::format("time_unit is {}, but must be s, ms, us or ns", in_quotes(word)));
 }
 
-read_options read_options_from(const nb::dict& options) {
-  return {.format = get<std::string>(options, "format"),
-          .columns = get<names>(options, "columns"),
-          .variables = get<names>(options, "variables"),
-          .time_unit = unit_from(options["time_unit"]),
-          .sample_rate = get<std::optional<double>>(options, "sample_rate"),
-          .keep = {.channels = get<names>(options, "channels"),
-                   .exclude_channels = get<names>(options, "exclude_channels"),
-                   .wells = get<names>(options, "wells"),
-                   .units = get<names>(options, "units"),
-                   .from = get_duration(options, "from_s", second),
-                   .to = get_duration(options, "to_s", second)},
-          .encoding = get<std::string>(options, "encoding"),
-          .pool_units = get<bool>(options, "pool_units"),
-          .segment = get<std::string>(options, "segment"),
-          .groups = get<std::string>(options, "groups")};
-}
-
 nb::tuple read_file(const std::filesystem::path& path, const nb::dict& given, nb::handle call) {
   const read_options options = read_options_from(given);
   recording_file file;
   run_released(call, [&](const execution& where) { file = read_recording(path, options, where); });
   std::vector<std::filesystem::path> files(file.files.begin(), file.files.end());
   for (std::filesystem::path& each : files) each = std::filesystem::absolute(each);
-  return nb::make_tuple(std::move(file.spikes), files);
+  nb::dict read_as;
+  read_as["format"] = to_python(file.format);
+  read_as["columns"] = to_python(file.columns);
+  read_as["time_unit"] = to_python(file.time_unit);
+  read_as["time_unit_from"] = to_python(file.time_unit_from);
+  return nb::make_tuple(std::move(file.spikes), files, read_as);
 }
 
 /// Collects the spikes of parts, as a reader does those of a file.
@@ -207,14 +195,47 @@ void write_csv(const recording& spikes, const std::filesystem::path& path,
 }
 
 nb::dict channels_table(const recording& spikes) {
-  table values{{"well", "channel", "spikes", "x_um", "y_um", "quality"}};
+  table values{{"well", "channel", "spikes", "x_um", "y_um", "quality", "rate_hz"}};
   const std::vector<std::size_t> counts = spikes.spike_counts();
+  const recording_summary whole{.duration = spikes.extent().to - spikes.extent().from};
   for (const channel& each : spikes.channels()) {
-    values.rows.push_back({each.well, each.label, counts[values.rows.size()],
+    const std::size_t count = counts[values.rows.size()];
+    const std::optional<double> rate = whole.rate_hz(count);
+    values.rows.push_back({each.well, each.label, count,
                            each.position ? table::cell(each.position->x_um) : table::cell(),
-                           each.position ? table::cell(each.position->y_um) : table::cell(), each.quality});
+                           each.position ? table::cell(each.position->y_um) : table::cell(), each.quality,
+                           rate ? table::cell(*rate) : table::cell()});
   }
   return to_python(values);
+}
+
+/// Under the keys of `spikemine info`.
+nb::dict summary_of(const recording& spikes) {
+  const recording_summary summary = summarise(spikes);
+  const auto seconds = [](std::optional<tick> time) { return time ? nb::cast(in_seconds(*time)) : nb::none(); };
+  nb::list wells;
+  std::size_t active_wells = 0;
+  for (const well_summary& well : summary.wells) {
+    nb::dict row;
+    row["well"] = to_python(well.name);
+    row["channels"] = well.channels;
+    row["spikes"] = well.spikes;
+    wells.append(row);
+    if (well.spikes > 0) ++active_wells;
+  }
+  nb::list triggers;
+  for (const tick time : spikes.triggers()) triggers.append(in_seconds(time));
+  nb::dict facts;
+  facts["channels"] = summary.channels;
+  facts["spikes"] = summary.spikes;
+  facts["duplicates"] = summary.duplicates;
+  facts["first_spike_s"] = seconds(summary.first_spike);
+  facts["last_spike_s"] = seconds(summary.last_spike);
+  facts["duration_s"] = in_seconds(summary.duration);
+  facts["wells"] = active_wells;
+  facts["per_well"] = wells;
+  facts["triggers_s"] = triggers;
+  return facts;
 }
 
 nb::list plate_map_of(const recording& spikes) {
@@ -238,6 +259,24 @@ nb::ndarray<nb::numpy, const Number> view_of(std::span<const Number> numbers) {
 
 }  // namespace
 
+read_options read_options_from(const nb::dict& options) {
+  return {.format = get<std::string>(options, "format"),
+          .columns = get<names>(options, "columns"),
+          .variables = get<names>(options, "variables"),
+          .time_unit = unit_from(options["time_unit"]),
+          .sample_rate = get<std::optional<double>>(options, "sample_rate"),
+          .keep = {.channels = get<names>(options, "channels"),
+                   .exclude_channels = get<names>(options, "exclude_channels"),
+                   .wells = get<names>(options, "wells"),
+                   .units = get<names>(options, "units"),
+                   .from = get_duration(options, "from_s", second),
+                   .to = get_duration(options, "to_s", second)},
+          .encoding = get<std::string>(options, "encoding"),
+          .pool_units = get<bool>(options, "pool_units"),
+          .segment = get<std::string>(options, "segment"),
+          .groups = get<std::string>(options, "groups")};
+}
+
 void bind_spikes(nb::module_& module) {
   nb::class_<recording>(module, "Spikes")
       .def("__len__", &recording::size)
@@ -250,6 +289,7 @@ void bind_spikes(nb::module_& module) {
           nb::rv_policy::reference_internal)
       .def("channels", channels_table)
       .def("wells", [](const recording& spikes) { return to_python(spikes.wells()); })
+      .def("summary", summary_of)
       .def("plate_map", plate_map_of)
       .def("invalid_times", invalid_times_of)
       .def("select", select_spikes)

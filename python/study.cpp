@@ -71,10 +71,13 @@ nb::dict analyze_batch(const std::vector<std::filesystem::path>& inputs, const n
                        nb::handle call) {
   const text_list paths(inputs.begin(), inputs.end());
   const std::string folder = get<std::filesystem::path>(about, "output");
-  study_options options{.analysis = analysis_options_from(texts, excluded),
+  study_options options{.reading = read_options_from(get<nb::dict>(about, "reading")),
+                        .analysis = analysis_options_from(texts, excluded),
                         .command = get<std::string>(about, "command"),
                         .options_json = get<std::string>(about, "options_json")};
   if (const auto layout = get<std::optional<std::filesystem::path>>(about, "layout")) options.layout_file = *layout;
+  if (const auto times = get<std::optional<std::filesystem::path>>(about, "exclude_times"))
+    options.exclude_times_file = *times;
   batch_summary done;
   run_released(call, [&](const execution& settings) { done = batch(paths, folder, options, settings).run(); });
   nb::dict parts;

@@ -9,6 +9,7 @@ from spikemine._analysis import Analysis, analyze
 from spikemine._batch import Batch
 from spikemine._call import Execution
 from spikemine._compare import Comparison, compare
+from spikemine._devices import devices
 from spikemine._episodes import count, mine, occurrences
 from spikemine._errors import DeviceError, Error, InputError, LimitError, SpikemineWarning
 from spikemine._recording import GeneratedRecording, Recording, RecordingLike, generate, read
@@ -33,6 +34,7 @@ __all__ = [
     "analyze",
     "compare",
     "count",
+    "devices",
     "generate",
     "mine",
     "occurrences",

@@ -2,7 +2,9 @@
 
 import json
 import os
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Unpack, cast
 
 import pandas as pd
@@ -14,14 +16,16 @@ from spikemine._batch import Batch, FilePath, also_for_batches, analyze_batch, i
 from spikemine._call import Call, Execution
 from spikemine._errors import InputError
 from spikemine._frames import framed_page, typed_frame
-from spikemine._recording import RecordingLike, as_recording
+from spikemine._pickles import Pickled
+from spikemine._read_options import read_options
+from spikemine._recording import RecordingLike, read
 
 if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
 
-class Analysis:
+class Analysis(Pickled, module="spikemine"):
     """What `analyze` found. A notebook shows it as the report. It has the tables of the steps that ran."""
 
     sequences: pd.DataFrame
@@ -55,13 +59,44 @@ class Analysis:
     warnings: list[str]
     run: dict[str, Any]
     """What the analysis ran on, and how long it took."""
+    _tables: list[str]
+    _spikes: _core.Spikes
+    _inputs: list[str]
+    """The files that were read, which no result may replace."""
+    _headings: dict[str, str]
+    """Of the measures that are numbers."""
+    _files: dict[str, bytes]
+    """What `save` writes. Only an unpickled analysis has these, in place of the library's findings."""
 
-    def __init__(self, findings: _core.Findings, how: Execution) -> None:
-        self._findings = findings
+    def __init__(self, findings: _core.Findings, inputs: list[str], how: Execution) -> None:
+        self._findings: _core.Findings | None = findings
         self._how = how
         self._tables = findings.table_names()
+        self._spikes = findings.spikes()
+        self._inputs = inputs
+        types, headings, _ = findings.table("measures") if "measures" in self._tables else ({}, {}, {})
+        self._headings = {name: headings[name] for name, kind in types.items() if kind != "text"}
         self.warnings = findings.warnings()
         self.run = findings.run()
+
+    def _kept(self) -> dict[str, Any]:
+        """All that it can serve. `_how` stays behind, as it may hold a function and is about this machine."""
+        frames = {name: getattr(self, name) for name in self._tables}
+        kept: dict[str, Any] = vars(self) | frames | {"_findings": None, "_how": {}}
+        if self._findings is not None:
+            with tempfile.TemporaryDirectory() as folder:
+                self.save(folder)
+                kept["_files"] = {file.name: file.read_bytes() for file in sorted(Path(folder).iterdir())}
+        return kept
+
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state)
+        self._findings, self._how = None, {}
+        if "report.html" not in self._files or not all(isinstance(text, bytes) for text in self._files.values()):
+            raise InputError("the pickled Analysis is damaged: one of its files is not there")
+
+    def _needed(self) -> Iterable[str]:
+        return ["warnings", "run", "_tables", "_spikes", "_inputs", "_headings", "_files", *self._tables]
 
     def __repr__(self) -> str:
         found = [f"{len(getattr(self, name)):,} {name}" for name in ("sequences", "links") if name in self._tables]
@@ -85,19 +120,30 @@ class Analysis:
 
     def to_html(self) -> str:
         """The text of report.html."""
+        if self._findings is None:
+            return self._files["report.html"].decode(errors="backslashreplace")
         with Call(self._how) as call:
             return self._findings.html(call)
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Writes the files of `spikemine analyze` into `folder`, which is made if need be."""
         with Call(self._how) as call:
-            self._findings.save(folder, call)
+            if self._findings is None:
+                _core.save_result_files(self._files, folder, self._inputs, call)
+            else:
+                self._findings.save(folder, call)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """The graph of network.graphml: a node for each channel, and an edge for each link."""
         import networkx as nx
 
-        return cast("nx.DiGraph[str]", nx.parse_graphml(self._findings.graphml()))
+        if self._findings is not None:
+            text = self._findings.graphml()
+        elif "network.graphml" in self._files:
+            text = self._files["network.graphml"].decode(errors="backslashreplace")
+        else:
+            raise InputError("the network needs the step links, which did not run")
+        return cast("nx.DiGraph[str]", nx.parse_graphml(text))
 
     def plot_network(self, ax: "Axes | None" = None, *, well: str | None = None) -> "Axes":
         """Draws the links, dotted if in doubt, on new Matplotlib axes if none are given; of a plate, one `well`."""
@@ -116,7 +162,7 @@ class Analysis:
     ) -> "Axes":
         """Draws the raster, with the network bursts shaded."""
         bursts = self._rows(self.bursts, well)
-        ax = _plots.raster(ax, self._findings.spikes(), [], from_s, to_s, self._well(well))
+        ax = _plots.raster(ax, self._spikes, [], from_s, to_s, self._well(well))
         return _activity_plots.shade(ax, bursts[bursts["channel"] == ""])
 
     def plot_mean_burst(self, ax: "Axes | None" = None, *, well: str | None = None) -> "Axes":
@@ -141,10 +187,11 @@ class Analysis:
 
     def plot_plate(self, ax: "Axes | None" = None, *, measure: str = "sttc") -> "Axes":
         """Draws one column of `measures` on the plate."""
-        types, headings, _ = self._findings.table("measures")
-        numeric = [name for name, kind in types.items() if kind != "text"]
-        choice("measure", measure, numeric)
-        return _activity_plots.plate(ax, self.measures.set_index("well")[measure].astype(float), headings[measure])
+        if not self._headings:
+            raise InputError("the plate map needs the step measures, which did not run")
+        choice("measure", measure, list(self._headings))
+        values = self.measures.set_index("well")[measure].astype(float)
+        return _activity_plots.plate(ax, values, self._headings[measure])
 
     def _well(self, well: str | None) -> str:
         wells = list(self.wells["well"])
@@ -167,7 +214,7 @@ def analyze(
     alpha: float = DEFAULTS["alpha"],
     min_effect: float = DEFAULTS["min_effect"],
     beam: int = DEFAULTS["beam"],
-    exclude_times_s: Iterable[tuple[float, float]] = (),
+    exclude_times_s: Iterable[tuple[float, float]] | FilePath = (),
     exclude_after_triggers_ms: float = DEFAULTS["exclude_after_triggers_ms"],
     controls: int = DEFAULTS["controls"],
     match_spikes: int | None = None,
@@ -194,6 +241,7 @@ def analyze(
     all_pairs: bool = False,
     order_min_sd_ms: float = DEFAULTS["order_min_sd_ms"],
     link_method: Literal["model", "window"] | None = None,
+    reading: Mapping[str, Any] | None = None,
     output: FilePath | None = None,
     layout: FilePath | None = None,
     **how: Unpack[Execution],
@@ -202,19 +250,33 @@ def analyze(
 
     The keywords are the options of `spikemine analyze`, which docs/analyze-reference.md lists.
     With `output`, a folder or a list of files is analysed as a `Batch` into that folder, and `layout` names a file.
+    So may `exclude_times_s`, whose rows can then name recordings. `reading` has keywords of `read`, for them all.
     """
     options = {name: plain_value(name, value) for name, value in locals().items() if name in DEFAULTS}
     texts = {name: str(value) for name, value in options.items() if value is not None}
-    excluded = options["exclude_times_s"] = intervals("exclude_times_s", exclude_times_s, "[(10, 10.25)]")
+    if isinstance(exclude_times_s, str | os.PathLike):
+        excluded, times_file = [], os.fspath(exclude_times_s)
+    else:
+        excluded, times_file = intervals("exclude_times_s", exclude_times_s, "[(10, 10.25)]"), None
+    options["exclude_times_s"] = excluded if times_file is None else times_file
+    if reading is not None and not isinstance(reading, Mapping):
+        raise InputError("reading must be a dict of the keywords of read, such as {'sample_rate': 20000}")
+    checked_reading = read_options(reading or {})
+    if reading:
+        options["reading"] = dict(reading)
     keywords = ", ".join(f"{name}={value!r}" for name, value in options.items())
     with Call(how) as call:
         if is_batch(recording, output, layout):
             about: dict[str, Any] = {
                 "options_json": json.dumps(options, default=str),
                 "command": f"spikemine.analyze(paths, {keywords})",
+                "reading": checked_reading,
+                "exclude_times": times_file,
             }
             return analyze_batch(recording, output, layout, texts, excluded, about, call)
-        recording = as_recording(recording, how)
+        if times_file is not None:
+            raise InputError("exclude_times_s must be a list of pairs, such as [(10, 10.25)]; a file is for a batch")
+        recording = read(recording, **(reading or {}), threads=how.get("threads"), progress=how.get("progress"))
         about = {
             "name": recording._name,
             "files": recording._files,
@@ -222,4 +284,4 @@ def analyze(
             "options_json": json.dumps(options, default=str),
             "command": f"spikemine.analyze(recording, {keywords})",
         }
-        return Analysis(_core.analyze(recording._spikes, texts, excluded, about, call), how)
+        return Analysis(_core.analyze(recording._spikes, texts, excluded, about, call), recording._files, how)

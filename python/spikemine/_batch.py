@@ -11,6 +11,7 @@ from spikemine import _core
 from spikemine._call import Call
 from spikemine._errors import InputError
 from spikemine._frames import typed_frame
+from spikemine._pickles import Pickled
 
 if TYPE_CHECKING:
     from spikemine._analysis import Analysis
@@ -19,7 +20,7 @@ FilePath = str | os.PathLike[str]
 Keywords = ParamSpec("Keywords")
 
 
-class Batch:
+class Batch(Pickled, module="spikemine"):
     """What `analyze` wrote for a folder of recordings. `compare` takes it."""
 
     folder: Path

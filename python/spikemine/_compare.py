@@ -10,9 +10,10 @@ from spikemine._arguments import Labels, label, labels
 from spikemine._call import Call, Progress
 from spikemine._errors import InputError
 from spikemine._frames import framed_page, typed_frame
+from spikemine._pickles import Pickled
 
 
-class Comparison:
+class Comparison(Pickled, module="spikemine"):
     """What `compare` found. A notebook shows it as the page study.html."""
 
     comparisons: pd.DataFrame
@@ -24,6 +25,7 @@ class Comparison:
     notes: list[str]
     """What was taken for the plates, the control and the measures."""
     warnings: list[str]
+    _compared: _core.Compared
 
     def __init__(self, compared: _core.Compared) -> None:
         self._compared = compared

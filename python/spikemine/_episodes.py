@@ -34,12 +34,15 @@ def mine(
     an episode unless `repeats` is set. A search that finds more than `max_episodes` raises `LimitError`.
 
     The frame has the columns well, episode, size and count, and is sorted by size, then count descending, then episode.
-    Its `attrs["run"]` says what the search ran on.
+    Its `attrs["run"]` says what the search ran on, and `attrs["levels"]` has a dict of the work for each size.
     """
     options = search_options(gaps_ms, min_count, max_size, repeats, max_episodes, engine, preelim)
     with Call(how) as call:
         recording = as_recording(recording, how)
-        return _episodes_frame(recording, _core.mine(recording._spikes, options, call))
+        found = _core.mine(recording._spikes, options, call)
+    frame = _episodes_frame(recording, found)
+    frame.attrs["levels"] = pd.DataFrame(found["levels"]).to_dict("records")
+    return frame
 
 
 def count(recording: RecordingLike, episodes: str | Iterable[str], **how: Unpack[Execution]) -> pd.DataFrame:

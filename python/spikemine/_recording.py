@@ -11,25 +11,39 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from spikemine import _core, _plots
-from spikemine._arguments import MOST_32, Labels, choice, label, labels, real, whole, whole_or_none
+from spikemine._arguments import MOST_32, Labels, choice, labels, whole, whole_or_none
 from spikemine._arrays import is_sorting, take_apart
 from spikemine._call import Call, Execution, Progress
 from spikemine._errors import InputError
+from spikemine._pickles import Pickled
+from spikemine._read_options import read_options
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-class Recording:
+class Recording(Pickled, module="spikemine"):
     """Spikes on labelled channels, in whole nanoseconds. `read` and `generate` make one, and it never changes."""
 
+    _spikes: _core.Spikes
+    _name: str
+    _files: list[str]
+    _warnings: list[str]
+    _read_as: dict[str, str]
+
     def __init__(
-        self, spikes: _core.Spikes, name: str, files: Iterable[Path] = (), warnings: Iterable[str] = ()
+        self,
+        spikes: _core.Spikes,
+        name: str,
+        files: Iterable[str | Path] = (),
+        warnings: Iterable[str] = (),
+        read_as: Mapping[str, str] | None = None,
     ) -> None:
         self._spikes = spikes
         self._name = name
-        self._files = list(files)
+        self._files = [str(file) for file in files]
         self._warnings = list(warnings)
+        self._read_as = dict(read_as or {})
 
     def __len__(self) -> int:
         """The number of spikes."""
@@ -45,9 +59,15 @@ class Recording:
         return f"<Recording: {len(self):,} spikes on {len(self.channels):,} channels{wells}{span}>"
 
     @property
+    def info(self) -> dict[str, Any]:
+        """The figures of `spikemine info`, under its JSON keys; for a file, also its format, columns and time unit."""
+        return self._read_as | self._spikes.summary()
+
+    @property
     def channels(self) -> pd.DataFrame:
-        """A row for each channel, silent ones too: well, channel, spikes, x_um, y_um and quality."""
-        return pd.DataFrame(self._spikes.channels()).astype({"spikes": "int64", "x_um": "float64", "y_um": "float64"})
+        """A row for each channel, silent ones too: well, channel, spikes, x_um, y_um, quality and rate_hz."""
+        types = {"spikes": "int64", "x_um": "float64", "y_um": "float64", "rate_hz": "float64"}
+        return pd.DataFrame(self._spikes.channels()).astype(types)
 
     @property
     def wells(self) -> list[str]:
@@ -95,7 +115,7 @@ class Recording:
         return _plots.raster(ax, shown, found, from_s, to_s)
 
 
-class GeneratedRecording(Recording):
+class GeneratedRecording(Recording, module="spikemine"):
     """A recording from `generate`."""
 
     planted: pd.DataFrame
@@ -154,25 +174,9 @@ def read(
     whether electrode groups are separate cultures. Both are for files and sortings.
     The rest select: by channel, by well, by a sorter's label such as "good" (`units`), and from_s <= time < to_s.
     """
-    options = {
-        "format": "" if format is None else str(format),
-        "columns": [f"{role}={name}" for role, name in columns.items()]
-        if isinstance(columns, Mapping)
-        else labels(columns or ()),
-        "variables": labels(variables or ()),
-        "time_unit": time_unit,
-        "sample_rate": None if sample_rate is None else real("sample_rate", sample_rate),
-        "encoding": "" if encoding is None else str(encoding),
-        "pool_units": bool(pool_units),
-        "segment": "" if segment is None else label(segment),
-        "groups": "" if groups is None else str(groups),
-        "channels": _wanted("channels", channels),
-        "exclude_channels": labels(() if exclude_channels is None else exclude_channels),
-        "wells": _wanted("wells", wells),
-        "units": _wanted("units", units),
-        "from_s": from_s,
-        "to_s": to_s,
-    }
+    options = read_options(
+        {name: value for name, value in locals().items() if name not in ("source", "threads", "progress")}
+    )
 
     def is_number(value: object) -> bool:
         return isinstance(value, numbers.Real) and not isinstance(value, bool)
@@ -187,8 +191,8 @@ def read(
 
     with Call({"threads": threads, "progress": progress}) as call:
         if isinstance(source, str | os.PathLike):
-            spikes, files = _core.read_file(source, options, call)
-            return Recording(spikes, str(Path(source).absolute()), files, call.warnings)
+            spikes, files, read_as = _core.read_file(source, options, call)
+            return Recording(spikes, str(Path(source).absolute()), files, call.warnings, read_as)
         refuse(["format", "variables", "encoding", "pool_units"], "is for files")
         if not is_sorting(source):
             refuse(["segment", "groups"], "is for files and sortings")
@@ -200,24 +204,17 @@ def read(
             refuse(["time_unit", "sample_rate"], "cannot change a recording that has been read")
             if not given(options):
                 return source
-            return Recording(source._spikes.select(options, call), source._name, source._files, source._warnings)
+            part = source._spikes.select(options, call)
+            return Recording(part, source._name, source._files, source._warnings, source._read_as)
         name, listed, parts, states_wells, doubts = take_apart(
             source, columns if isinstance(columns, Mapping) else {}, str(options["segment"]), str(options["groups"])
         )
-        if any(part.unit for part in parts):
+        if any(each.unit for each in parts):
             refuse(["time_unit", "sample_rate"], f"is for bare numbers, and the times of {name} have a unit")
         for doubt in doubts:
             call.warn(doubt)
         spikes = _core.read_arrays(name, listed, parts, states_wells, options | {"segment": "", "groups": ""}, call)
         return Recording(spikes, "Spikes from Python", (), call.warnings)
-
-
-def _wanted(name: str, values: Labels | None) -> list[str]:
-    """To the library an empty list means everything, which is not what an empty selection in a script should give."""
-    wanted = [] if values is None else labels(values)
-    if values is not None and not wanted:
-        raise InputError(f"{name} is empty; name at least one, or leave it out")
-    return wanted
 
 
 def as_recording(source: RecordingLike, how: Execution) -> Recording:

@@ -11,7 +11,18 @@ from matplotlib.figure import Figure
 import spikemine
 from spikemine._analysis_options import DEFAULTS
 
-TABLES = ["sequences", "links", "artefacts", "controls", "measures", "channels", "bursts", "pairs", "excluded"]
+TABLES = [
+    "sequences",
+    "links",
+    "wiring",
+    "artefacts",
+    "controls",
+    "measures",
+    "channels",
+    "bursts",
+    "pairs",
+    "excluded",
+]
 
 
 @pytest.fixture(scope="module")

@@ -71,3 +71,12 @@ def test_progress_is_shown_if_asked_for_and_then_cleared(sym26, capsys, monkeypa
     spikemine.mine(sym26, gaps_ms=[(0, 5)], min_count=150, progress=True)
     *shown, blank, end = capsys.readouterr().err.split("\r")
     assert shown[-1].strip() and blank == " " * len(shown[-1]) and end == ""
+
+
+def test_the_devices_are_the_command_lines(cli):
+    found = spikemine.devices()
+    expected = cli.json("devices")["devices"]
+    assert [row | {"memory_mib": 0} for row in found.to_dict("records")] == [
+        row | {"memory_mib": 0} for row in expected
+    ]
+    assert ("note" in found.attrs) == (len(found) == 1)

@@ -109,6 +109,32 @@ def test_a_batch_is_analysed_and_compared(plate, tmp_path):
     assert (row.n, row.plates, row.difference, row.test) == (2, 2, 0, "van_elteren")
 
 
+def test_a_batch_takes_the_commands_options_for_reading_and_its_file_of_times(cli, plate, tmp_path):
+    (tmp_path / "plates").mkdir()
+    spikes = plate.to_frame()
+    spikes = pd.DataFrame({"at": (spikes.time_s * 20_000).round(), "cell": spikes.channel, "well": spikes.well})
+    for name in ("one.csv", "two.csv"):
+        spikes.to_csv(tmp_path / "plates" / name, index=False)
+    (times := tmp_path / "times.csv").write_text("recording,start_s,end_s\ntwo,2,5\n")
+    words = "--columns", "time=at,channel=cell,well=well", "--sample-rate", 20_000, "--well", "B2", "--to", 10
+    cli.output(
+        "analyze", tmp_path / "plates", *words, "--exclude-times", times, "--only=measures", "-o", tmp_path / "a"
+    )
+    columns = {"time": "at", "channel": "cell", "well": "well"}
+    reading = {"columns": columns, "sample_rate": 20_000, "wells": "B2", "to_s": 10}
+    batch = spikemine.analyze(
+        tmp_path / "plates", reading=reading, exclude_times_s=times, only="measures", output=tmp_path / "b"
+    )
+    cli.check_table(batch.measures, (tmp_path / "a/measures.csv").read_text())
+    assert list(batch.summary.duration_s.round()) == [10, 7]
+    alone = spikemine.analyze(tmp_path / "plates/one.csv", reading=reading, only="measures")
+    assert alone.measures.sttc.item() == batch.measures.sttc[0]
+    with pytest.raises(spikemine.InputError, match="reading has 'well'"):
+        spikemine.analyze(tmp_path / "plates", reading={"well": "B2"}, output=tmp_path / "b")
+    with pytest.raises(spikemine.InputError, match="a file is for a batch"):
+        spikemine.analyze(plate, exclude_times_s=times)
+
+
 @pytest.mark.shared
 def test_published_features_get_the_p_of_scipy(shared):
     frame = pd.read_csv(shared / "studies/g2chvc/hvcfeatures.csv")

@@ -33,8 +33,9 @@ class CommandLine:
         assert list(frame.columns) == list(written.columns)
         for name, column in frame.items():
             parse = {"i": float, "f": float, "b": json.loads}.get(column.dtype.kind)
+            missing = "" if parse is None else None
             cells = [cell if parse is None else parse(cell) if cell else None for cell in written[name]]
-            assert [None if pd.isna(cell) else cell for cell in column] == cells, name
+            assert [missing if pd.isna(cell) else cell for cell in column] == cells, name
 
 
 @pytest.fixture(scope="session")

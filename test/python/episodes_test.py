@@ -98,3 +98,9 @@ def test_real_recordings_give_the_known_totals_and_the_command_lines_rows(cli, s
         sizes = episodes.groupby("size")["count"]
         assert " ".join(f"{len(counts)}:{counts.sum()}" for _, counts in sizes) == totals, name
         cli.check_table(episodes, cli.output("mine", shared / "recordings" / path, *words.split()))
+
+
+def test_the_levels_are_the_command_lines(cli, sym26, sym26_file):
+    expected = cli.json("mine", sym26_file, "--gap=0:5", "--min-count=150")["levels"]
+    levels = spikemine.mine(sym26, gaps_ms=[(0, 5)], min_count=150).attrs["levels"]
+    assert [level | {"seconds": 0} for level in levels] == [level | {"seconds": 0} for level in expected] != []

@@ -287,3 +287,13 @@ def test_binary_formats_are_read_as_the_command_line_reads_them(cli, shared):
         files = sorted(shared.glob(f"recordings/**/{pattern}"), key=lambda path: path.stat().st_size)
         path = next(path for path in files if cli.run("info", path).returncode == 0)
         assert len(spikemine.read(path)) == cli.json("info", path)["spikes"] > 0
+
+
+def test_info_is_the_command_lines(cli, tmp_path):
+    (path := tmp_path / "plate.csv").write_text("time_ms,channel,well\n1,a,A1\n4,a,B1\n4,a,B1\n5,b,B1\n11,a,A1\n")
+    expected = cli.json("info", path, "--well", "B1")
+    recording = spikemine.read(spikemine.read(path), wells="B1")
+    elsewhere = {"run", "per_channel", "plate_map", "invalid_times"}
+    assert recording.info == {key: value for key, value in expected.items() if key not in elsewhere}
+    assert list(recording.channels["rate_hz"]) == [row["rate_hz"] for row in expected["per_channel"]] == [200, 100]
+    assert spikemine.read({"A": []}).info["first_spike_s"] is None

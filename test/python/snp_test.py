@@ -1,5 +1,7 @@
 import dataclasses
+import re
 
+import pandas as pd
 import pytest
 
 import spikemine
@@ -124,3 +126,58 @@ def test_running_out_of_memory_warns_and_keeps_the_finished_levels():
         result = snp.explore(snp.generate("ring", size=40), memory_limit=4 << 20)
     assert (result.end, result.complete) == ("memory", False)
     assert result.states == sum(result.new_states_per_level) > 0
+
+
+def test_the_graph_and_the_predecessors_are_the_command_lines(cli, pi1, tmp_path):
+    files = "--states", tmp_path / "states.csv", "--graph", tmp_path / "graph.dot"
+    expected = cli.json("snp", "explore", pi1, "--predecessors", "2,1,2", *files)["predecessors"]
+    result = snp.explore(pi1, predecessors="2,1,2", graph=True)
+    rows = [[each[key] for key in ("level", "state", "rule_texts", "rules")] for each in expected]
+    assert result.predecessors.to_numpy().tolist() == rows != []
+    states = pd.read_csv(tmp_path / "states.csv")
+    assert result.state_table.iloc[:, :4].equals(states.iloc[:, :4])
+    counts = pd.DataFrame(list(result.state_table["counts"]), columns=states.columns[4:]).fillna(0)
+    assert counts.to_numpy().tolist() == states.iloc[:, 4:].to_numpy().tolist()
+    drawn = re.findall(r's(\d+) -> s(\d+) \[label=" (.*) / (.*)"', (tmp_path / "graph.dot").read_text())
+    edges = [(int(a), int(b), [*map(int, rules.split())], [int(shown)]) for a, b, rules, shown in drawn]
+    assert list(result.edge_table.drop(columns="rules").itertuples(index=False, name=None)) == edges != []
+    plain = snp.explore(pi1)
+    assert plain.predecessors is plain.state_table is plain.edge_table is None
+
+
+@pytest.mark.parametrize("find", ["halting", "nonhalting"])
+def test_a_witness_is_replayed_from_its_file_and_from_its_frame(cli, pi1, tmp_path, find):
+    cli.output("snp", "explore", pi1, "--find", find, "-o", path := tmp_path / "witness.json")
+    expected = cli.json("snp", "run", pi1, "--replay", path, "--trace")
+    witness = snp.explore(pi1, find=find).witness
+    for source in path, witness:
+        result = snp.run(pi1, replay=source, trace=True)
+        check_fields(result, expected, "halted", "steps", "spikes", "outputs", "lost_spikes")
+        assert list(result.trace["rule_numbers"]) == [step["rules"] for step in expected["trace"]]
+    with pytest.raises(spikemine.InputError, match="does not hold"):
+        snp.run(snp.load(pi1).replace(spikes={1: 1}), replay=witness)
+    witness.attrs["find"] = "step > 99"
+    with pytest.raises(spikemine.InputError, match="does not meet"):
+        snp.run(pi1, replay=witness)
+    for bad in {"replay": witness[["state"]]}, {"replay": 5}, {"replay": path, "seed": 1}:
+        with pytest.raises(spikemine.InputError, match="replay"):
+            snp.run(pi1, **bad)
+
+
+def test_a_counterexample_and_a_numbers_witness_are_replayed(cli, pi1, tmp_path):
+    assert snp.run(pi1, replay=snp.numbers(pi1, up_to=5, witness=4).witness).outputs == {"3": [1, 0, 0, 0, 1]}
+    cli.output("snp", "generate", "adder", "-o", adder := tmp_path / "adder.json")
+    claim = "--for=a=0..3", "--input=x=binary(a)", "--input=y=11", "--always=add < 3"
+    assert cli.run("snp", "check", adder, *claim, "-o", tmp_path / "case.json").returncode == 4
+    model = snp.load(adder)
+    case = snp.check(model, ranges={"a": range(4)}, inputs={"x": "binary(a)", "y": "11"}, always="add < 3")
+    case = case.counterexample
+    assert snp.run(case.model, replay=case.witness).spikes["add"] == 3
+    assert snp.run(model, replay=tmp_path / "case.json").spikes["add"] == 3
+    assert snp.convert(model, "dot") == snp.convert(adder, "dot")
+
+
+def test_a_sparse_matrix_is_the_command_lines(cli, pi1):
+    lines = [line for line in cli.output("snp", "matrix", pi1, "--format=mtx").splitlines() if line[0] != "%"]
+    entries = [[int(word) for word in line.split()] for line in lines[1:]]
+    assert (snp.matrix(pi1, sparse=True) + [1, 1, 0]).to_numpy().tolist() == entries
