@@ -27,7 +27,7 @@ followers::followers(train anchors, train targets, gap_window window, tick bin_w
   }
 }
 
-bool followers::run_through(train relay, gap_window gap) const {
+bool followers::run_through(train relay, gap_window gap, double excess) const {
   // Empty flanks say nothing of chance, so it is taken to be at least this.
   constexpr double least_chance = 0.05;
   constexpr double clearly = 4;
@@ -41,7 +41,6 @@ bool followers::run_through(train relay, gap_window gap) const {
   }
   const double chance = std::max(relayed_beside / (beside_ + 5.0), least_chance);
   const double extra = relayed_inside - chance * inside_;
-  const double excess = inside_ - ratio_ * beside_;
   const double variance = inside_ * chance * (1 - chance) * (1 + std::min(inside_ / (beside_ + 1.0), 1.0));
   return extra > 0.5 * (1 - chance) * excess && extra > clearly * std::sqrt(variance);
 }

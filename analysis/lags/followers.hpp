@@ -26,10 +26,11 @@ class followers {
   std::span<const of_anchor> counts() const { return counts_; }
   std::uint64_t inside() const { return inside_; }
   std::uint64_t beside() const { return beside_; }
+  double excess() const { return inside_ - ratio_ * beside_; }
 
-  /// Whether most of the window's excess follows only those anchors that `relay` follows within `gap`, as it does where
-  /// the anchors drive the relay, and the relay the target.
-  bool run_through(train relay, gap_window gap) const;
+  /// Whether most of an `excess` in the window follows only those anchors that `relay` follows within `gap`, as it does
+  /// where the anchors drive the relay, and the relay the target.
+  bool run_through(train relay, gap_window gap, double excess) const;
 
  private:
   std::vector<of_anchor> counts_;

@@ -1,7 +1,7 @@
 #pragma once
 
 // The one test behind every finding: do a target's spikes follow some anchors more often, or less, in a window of
-// delays than in its flanks? See docs/significance.md.
+// delays than in its flanks? See docs/window-test.md.
 
 #include "analysis/lags/peak_finder.hpp"
 

@@ -89,7 +89,7 @@ void drop_skips(const correlograms& lags, train ends, std::vector<lag_peak>& pea
     const auto runs_through = [&](const lag_peak& relay) {
       if (!after)
         after.emplace(ends, lags.trains()[peak.channel], lags.bins().delays_in(peak.window), lags.bins().width());
-      return after->run_through(lags.trains()[relay.channel], lags.bins().delays_in(relay.window));
+      return after->run_through(lags.trains()[relay.channel], lags.bins().delays_in(relay.window), after->excess());
     };
     if (std::ranges::none_of(std::move(relays).take(), runs_through)) kept.push_back(peak);
   }

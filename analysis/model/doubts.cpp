@@ -114,7 +114,7 @@ bool is_chain(const significant_sequence& sequence, const well& culture) {
   constexpr double least_effect = 4;
   if (channels.size() < shortest || sequence.effect < least_effect) return false;
   const followers first_step(culture.spikes->of(channels[0]), culture.spikes->of(channels[1]), gaps[0], millisecond);
-  if (2 * sequence.count < first_step.inside()) return false;
+  if (2.0 * sequence.count < first_step.excess()) return false;
   std::vector<moments> steps(gaps.size());
   moments whole;
   for_each_occurrence(sequence.pattern, culture.spikes->stream(), [&](std::span<const tick> times) {

@@ -9,8 +9,8 @@
 namespace spikemine::analysis::model {
 
 /// Whether a long sequence holds together as only a chain does: it is whole at least half the times that its first two
-/// channels fire in turn, and the jitter of its steps adds up. Channels that follow a common event each keep their own
-/// time to it, so a late one shortens the next step.
+/// channels fire in turn beyond chance, and the jitter of its steps adds up. Channels that follow a common event each
+/// keep their own time to it, so a late one shortens the next step.
 bool is_chain(const significant_sequence& sequence, const well& culture);
 
 /// `after` counts the target's spikes about the link's window, and `weak_bound` is the `weak_cluster_bound`.

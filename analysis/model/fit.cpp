@@ -186,6 +186,10 @@ class model_fit {
       places.push_back(i);
       peaks.push_back({ends_of(i), scale_.delays_in(support_of(kernel), i % 2),
                        std::llround(mean_lag_of(kernel) * scale_.width())});
+      if (backgrounds_[0].empty()) continue;
+      const lag_profile profile = direction_at(i).profile();
+      for (int lag = support_of(kernel).first; lag <= support_of(kernel).last; ++lag)
+        peaks.back().excess += profile.counts[near_reach + lag] - profile.baseline[near_reach + lag];
     }
     const std::vector<char> indirect = find_indirect(peaks, trains_, scale_.width(), host_);
     is_indirect_.assign(verdicts_.size(), false);

@@ -12,6 +12,8 @@ struct excitatory_peak {
   channel_pair channels;
   gap_window delays;
   tick mean_delay = 0;
+  /// The pairs of spikes that it has above its background; 0 until that is fitted.
+  double excess = 0;
 };
 
 /// For each of the `peaks`, whether the spikes themselves show a third channel behind it: one that it skips, or one

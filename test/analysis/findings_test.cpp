@@ -1,6 +1,7 @@
 #include <spikemine/analyze.hpp>
 #include <spikemine/generate.hpp>
 #include <spikemine/mine.hpp>
+#include <spikemine/read.hpp>
 
 #include "bench/accuracy.hpp"
 #include "bench/draws.hpp"
@@ -243,6 +244,27 @@ TEST_CASE("a seeded part of the accuracy benchmark", "[analysis]") {
   const analysis_result result = analyze(culture.spikes, searching_by(method));
   CHECK(bench::score_links(result, culture.excitatory, link_kind::excitatory).matthews >= 0.9);
   CHECK(bench::score_links(result, culture.inhibitory, link_kind::inhibitory).matthews >= 0.8);
+}
+
+TEST_CASE("no link skips a member of a chain whose steps are broad", "[analysis][backend]") {
+  const bench::known_culture culture = bench::planted_chains(2 * millisecond, GENERATE(2026, 2037, 2055));
+  const analysis_result result = analyze(culture.spikes, {.only = {"links"}}, device_under_test());
+  CHECK(bench::score_links(result, culture.excitatory, link_kind::excitatory).missed == 0);
+  for (const functional_link& link : result.wells[0].links) {
+    for (const std::vector<std::string>& chain : culture.chains) {
+      const auto source = std::ranges::find(chain, result.spikes.channels()[link.source].label);
+      const auto target = std::ranges::find(chain, result.spikes.channels()[link.target].label);
+      CHECK((target == chain.end() || target - source <= 1));
+    }
+  }
+}
+
+TEST_CASE("a link in dense bursts is not put down to a channel that merely fires along", "[analysis][shared]") {
+  const recording real = read_recording(shared_path("recordings/eglen-hdf5/C57_CTX_G2CEPHYS3_TC21_DIV28_D.h5")).spikes;
+  const bench::known_culture planted = bench::with_planted_links(real, 2001);
+  const bench::wiring strong{{"ch_45B_unit_0", "ch_68B_unit_0"}};
+  REQUIRE(planted.excitatory.contains(*strong.begin()));
+  CHECK(bench::score_links(analyze(planted.spikes, {.only = {"links"}}), strong, link_kind::excitatory).right == 1);
 }
 
 TEST_CASE("the public networks' wiring is recovered", "[analysis][shared][backend]") {

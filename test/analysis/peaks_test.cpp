@@ -13,7 +13,7 @@ namespace {
 
 using namespace analysis;
 
-/// The rules of docs/significance.md for one pair, from every pair of spikes, in doubles and with no histogram. Bin 0
+/// The rules of docs/window-test.md for one pair, from every pair of spikes, in doubles and with no histogram. Bin 0
 /// holds the delays in (0.5, 1.5] ms.
 class reference_pair {
  public:
