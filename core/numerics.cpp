@@ -35,7 +35,12 @@ double normal_critical(double tail) { return quantile(complement(normal_law(), t
 
 double t_critical(double tail, double degrees) { return quantile(complement(t_law(degrees), tail)); }
 
-double poisson_tail(double count, double mean) { return math::gamma_p(count, mean, in_double()); }
+double poisson_tail(double count, double mean) {
+  // Where the mean is next to nothing, Boost divides by the count's factorial. If that overflows, the chance is 0.
+  using policy =
+      math::policies::normalise<in_double, math::policies::overflow_error<math::policies::ignore_error>>::type;
+  return math::gamma_p(count, mean, policy());
+}
 
 minimum minimum_of(const std::function<double(double)>& function, double from, double to) {
   constexpr int bits = 16;
