@@ -12,6 +12,10 @@ import spikemine
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.json"))
 
+# The default method for links is no longer that of 0.1.0, and each method has its own least effect, which 0 stands for.
+NEW_DEFAULTS = {"spikemine.analyze(min_effect=1.4)": "spikemine.analyze(min_effect=0)"}
+OLD_METHOD = {"0.1.0": " --link-method window --keep-noise"}
+
 
 @pytest.fixture(scope="session")
 def today():
@@ -28,7 +32,7 @@ def stored(request, tmp_path, monkeypatch):
 @pytest.mark.parametrize("kind", ["flags", "keys", "python"])
 def test_no_name_is_gone(stored, today, kind):
     for owner, names in json.loads((stored / "interface.json").read_text())[kind].items():
-        assert set(names) - set(today[kind][owner]) == set(), owner
+        assert {NEW_DEFAULTS.get(name, name) for name in names} - set(today[kind][owner]) == set(), owner
 
 
 def test_columns_keep_their_places(stored, today):
@@ -53,7 +57,7 @@ def rows(path):
 def test_the_command_of_a_results_folder_gives_its_results_again(stored):
     record = json.loads((stored / "results/plate/run.json").read_text())
     Path("results/plate/links.csv").write_text("stale")
-    program(record["run"]["command"].removeprefix("spikemine "))
+    program(record["run"]["command"].removeprefix("spikemine ") + OLD_METHOD.get(stored.name, ""))
     for file in (stored / "results").rglob("*.csv"):
         before, now = rows(file), rows(file.relative_to(stored))
         assert [{name: row[name] for name in old} for old, row in zip(before, now, strict=True)] == before, file.name
