@@ -17,6 +17,14 @@ constexpr std::size_t most_modelled_channels = 1024;
 /// Whether the links are sought again in each half. That takes twice as long as the links themselves.
 bool has_halves(const well& culture) { return !culture.is_large(); }
 
+/// Thinning takes the spikes that a link adds to its target along with the others.
+void undo_thinning(std::span<functional_link> links, const well& culture) {
+  const double thinned_by = static_cast<double>(culture.all_spikes->stream().size()) / culture.spikes->stream().size();
+  for (functional_link& link : links) {
+    for (double* strength : {&link.strength, &link.strength_low, &link.strength_high}) *strength *= thinned_by;
+  }
+}
+
 well_wiring wiring_of(step_context& context) {
   const model::modelled_well* fitted = context.modelled();
   return {.method = link_rule_for(context.culture(), context.options()),
@@ -38,7 +46,12 @@ link_rule link_rule_for(const well& culture, const analysis_options& options) {
 
 std::vector<std::string> warnings_of_method(std::span<const well> wells, const analysis_options& options) {
   const auto is_tested = [&](const well& culture) { return link_rule_for(culture, options) == link_rule::window; };
-  if (options.link_method || !searches_delays(options) || std::ranges::none_of(wells, is_tested)) return {};
+  if (!searches_delays(options)) return {};
+  if (options.max_delay > (2 * model::delay_count + 1) * millisecond / 2 && 2 * options.min_delay < 3 * millisecond &&
+      !std::ranges::all_of(wells, is_tested)) {
+    return {"with a --max-delay over 25 ms the model has bins of 2 ms, and misses links of under 1.5 ms"};
+  }
+  if (options.link_method || std::ranges::none_of(wells, is_tested)) return {};
   return {
       fmt::format("{}, so the window test is used, which a rhythm, a stimulus or the burst order can fool; {}",
                   suits_model(options) ? "more than 1,024 channels fired" : "the model has only delays from 1 to 50 ms",
@@ -95,6 +108,7 @@ void run_links(step_context& context, well_findings& found) {
     found.links = fitted != nullptr ? fitted->links : find_links(*lags);
     found.artefacts = lags->artefacts();
     const well& culture = context.culture();
+    undo_thinning(found.links, culture);
     if (fitted != nullptr && has_halves(culture) && !context.is_control() && !found.links.empty()) {
       const auto links_in = [&](time_interval half) {
         return model::model_links(culture, half, *lags, context.sequences().sequences, *context.device().tasks).links;

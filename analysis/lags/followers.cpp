@@ -5,13 +5,13 @@
 namespace spikemine::analysis {
 namespace {
 
-constexpr int flank_bins = 10;
+constexpr int bins_beside = 10;
 
 }  // namespace
 
 followers::followers(train anchors, train targets, gap_window window, tick bin_width)
-    : ratio_(static_cast<double>(window.high - window.low) / (2 * flank_bins * bin_width)) {
-  const tick reach = (flank_bins + 1) * bin_width;
+    : ratio_(static_cast<double>(window.high - window.low) / (2 * bins_beside * bin_width)) {
+  const tick reach = (bins_beside + 1) * bin_width;
   for (const tick anchor : anchors) {
     targets = later_than(targets, anchor + window.low - reach);
     of_anchor own{anchor};

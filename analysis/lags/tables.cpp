@@ -111,7 +111,8 @@ declared_table links_table() {
         .title = "Effect",
         .meaning = "Observed over expected, so below 1 for inhibition.",
         .value = [](row each) { return rounded(each->effect, 3); }},
-       log10_p_field<functional_link>("Before the correction for the number of tests, which every row has passed."),
+       log10_p_field<functional_link>("Before any correction for the number of tests. The model's is that of its best "
+                                      "kernel, and only the posterior decides."),
        {.name = "observed",
         .title = "Observed",
         .meaning = "Pairs of spikes with a delay in the link's window.",
@@ -127,7 +128,8 @@ declared_table links_table() {
        strength_field("strength", "Strength",
                       "The spikes that the target gains for each one of the source, so below 0 for inhibition.",
                       &functional_link::strength),
-       strength_field("strength_low", "Strength from", "The low end of its 95% interval.",
+       strength_field("strength_low", "Strength from",
+                      "The low end of its 95% interval, which pools bursts and quiet times.",
                       &functional_link::strength_low),
        strength_field("strength_high", "Strength to", "The high end.", &functional_link::strength_high),
        doubt_field<functional_link>()});

@@ -5,6 +5,7 @@
 
 #include "analysis/lags/correlograms.hpp"
 #include "analysis/statistics.hpp"
+#include "core/intervals.hpp"
 #include "mining/occurrences.hpp"
 
 namespace spikemine::analysis::model {
@@ -18,10 +19,10 @@ struct contribution {
 
 /// Whether two thirds of the total come from any three seconds, or from ten in a row. A recording of under a minute
 /// has nothing but a few seconds.
-bool is_brief(std::span<const contribution> parts, const well& culture) {
+bool is_brief(std::span<const contribution> parts, tick duration) {
   constexpr double most = 2.0 / 3;
   constexpr tick stretch = 10 * second;
-  if (parts.empty() || culture.observed->duration < 6 * stretch - second) return false;
+  if (parts.empty() || duration < 6 * stretch - second) return false;
   std::vector<contribution> seconds;
   double total = 0;
   for (const auto [time, weight] : parts) {
@@ -86,23 +87,27 @@ bool rides_on_modes(const fitted_link& fit) {
 }
 
 /// Whether most of a link's excess comes within 2 ms, and within one stretch of 0.25 ms. No synapse keeps such time.
-bool is_one_axon(const functional_link& link, const well& culture) {
+bool is_one_axon(const functional_link& link, train sources, train targets, tick grid) {
   constexpr double longest_ms = 2;
   constexpr tick spread = 250 * microsecond;
   constexpr double most = 0.7;
-  if (link.delay_ms > longest_ms || 2 * culture.grid > spread) return false;
+  if (link.delay_ms > longest_ms || 2 * grid > spread) return false;
+  const gap_window reach{link.window.low - spread, link.window.high + 2 * spread};
   std::vector<tick> delays;
-  train targets = culture.spikes->of(link.target);
-  for (const tick source : culture.spikes->of(link.source)) {
-    targets = later_than(targets, source + link.window.low);
-    for (const tick target : within(targets, {source + link.window.low, source + link.window.high + 1}))
+  for (const tick source : sources) {
+    targets = later_than(targets, source + reach.low);
+    for (const tick target : within(targets, {source + reach.low, source + reach.high + 1}))
       delays.push_back(target - source);
   }
   std::ranges::sort(delays);
-  std::size_t densest = 0;
-  for (const tick delay : delays) densest = std::max(densest, within(delays, {delay, delay + spread}).size());
-  const double by_chance = link.expected * spread / static_cast<double>(link.window.high - link.window.low);
-  return densest - by_chance >= most * (link.observed - link.expected);
+  const auto count_from = [&](tick delay) {
+    return static_cast<double>(within(delays, {delay, delay + spread}).size());
+  };
+  // Against the stretches beside it and their noise, so that the top of a hump does not pass.
+  return std::ranges::any_of(within(delays, {link.window.low + 1, link.window.high + 1}), [&](tick delay) {
+    const double beside = (count_from(delay - spread) + count_from(delay + spread)) / 2;
+    return count_from(delay) - beside - 3 * std::sqrt(beside) >= most * (link.observed - link.expected);
+  });
 }
 
 }  // namespace
@@ -127,9 +132,10 @@ bool is_chain(const significant_sequence& sequence, const well& culture) {
 }
 
 doubt_reason doubt_about(const functional_link& link, const fitted_link& fit, const followers& after,
-                         const mode_traits& modes, double weak_bound, const well& culture) {
+                         const mode_traits& modes, double weak_bound, const model_spikes& spikes, tick grid) {
   const bool excites = link.kind == link_kind::excitatory;
-  if (excites && is_one_axon(link, culture)) return doubt_reason::one_axon;
+  if (excites && is_one_axon(link, spikes.trains[fit.source], spikes.trains[fit.target], grid))
+    return doubt_reason::one_axon;
   // What is expected is shared out among the source's spikes as the flanks' counts are.
   const double per_flank = link.expected / std::max<std::uint64_t>(after.beside(), 1);
   std::vector<contribution> parts;
@@ -140,7 +146,7 @@ doubt_reason doubt_about(const functional_link& link, const fitted_link& fit, co
   }
   // A link that shows only between bursts has a total that is mostly their noise.
   const bool is_clear = std::abs(link.observed - link.expected) > 5 * std::sqrt(link.expected);
-  if (is_clear && is_brief(parts, culture)) return doubt_reason::brief;
+  if (is_clear && is_brief(parts, total_length(spikes.observed))) return doubt_reason::brief;
   if (modes.has_timing() && rides_on_modes(fit)) return shared_cause(modes, events);
   return excites && fit.coupling < weak_bound ? doubt_reason::unseen_neuron : doubt_reason::none;
 }
@@ -150,7 +156,7 @@ doubt_reason doubt_about(const significant_sequence& sequence, std::span<const o
   std::vector<contribution> events;
   for_each_occurrence(sequence.pattern, culture.spikes->stream(),
                       [&](std::span<const tick> times) { events.push_back({times[0], 1}); });
-  if (is_brief(events, culture)) return doubt_reason::brief;
+  if (is_brief(events, culture.observed->duration)) return doubt_reason::brief;
   const auto& [channels, gaps] = sequence.pattern;
   bool is_backed = true;
   bool is_all_axon = true;

@@ -15,7 +15,7 @@ bool is_chain(const significant_sequence& sequence, const well& culture);
 
 /// `after` counts the target's spikes about the link's window, and `weak_bound` is the `weak_cluster_bound`.
 doubt_reason doubt_about(const functional_link& link, const fitted_link& fit, const followers& after,
-                         const mode_traits& modes, double weak_bound, const well& culture);
+                         const mode_traits& modes, double weak_bound, const model_spikes& spikes, tick grid);
 
 /// An excitatory peak that the shared modes do not explain. Channels have the recording's numbers.
 struct own_peak {

@@ -69,8 +69,8 @@ class link_maker {
     }
     const double weak_bound = weak_cluster_bound(couplings, synchronous);
     for_each_link([&](std::size_t i) {
-      rows_[i].doubt =
-          doubt_about(rows_[i], fitted_.links[i], followers_of(fitted_.links[i]), fitted_.modes, weak_bound, culture_);
+      rows_[i].doubt = doubt_about(rows_[i], fitted_.links[i], followers_of(fitted_.links[i]), fitted_.modes,
+                                   weak_bound, spikes_, culture_.grid);
     });
 
     modelled_well found{.modes = fitted_.modes};

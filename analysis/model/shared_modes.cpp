@@ -13,6 +13,8 @@ namespace {
 constexpr std::uint32_t fewest_reference_spikes = 20;
 /// Fewer channels than this to a mode could not tell it from their links.
 constexpr int references_per_mode = 5;
+/// With fewer, a mode's prominence is so uneven from one frequency to the next that any would pass for a rhythm.
+constexpr std::size_t fewest_for_rhythm = 8;
 
 std::vector<std::uint32_t> busiest_channels(const stratum_spikes& spikes) {
   std::vector<std::uint32_t> channels(spikes.channel_count());
@@ -22,6 +24,15 @@ std::vector<std::uint32_t> busiest_channels(const stratum_spikes& spikes) {
   channels.resize(std::min<std::size_t>(channels.size(), most_references));
   std::ranges::sort(channels);
   return channels;
+}
+
+/// Among so many frequencies, some have a mode by chance; the more so with few channels, whose noise is poorly known.
+/// Such a mode does no harm in the fit, but is not worth describing.
+bool is_more_than_noise(std::span<const frequency_modes> found, std::size_t channels) {
+  const double clearly = 1.25 + 6.0 / channels;
+  return std::ranges::adjacent_find(found, [&](const frequency_modes& one, const frequency_modes& next) {
+           return std::min(one.prominence, next.prominence) > clearly;
+         }) != found.end();
 }
 
 /// A mode that stands out from noise, and from the frequencies 16 Hz to either side, between 23 and 200 Hz.
@@ -118,7 +129,7 @@ std::vector<frequency_modes> shared_modes::among_references(std::span<const chan
 }
 
 void shared_modes::extend_to_all(std::span<const frequency_modes> found) {
-  const std::size_t count = traits_.count;
+  const std::size_t count = count_;
   std::vector<far_row> of_references(count * references_.size());
   std::vector<std::array<float, frequencies>> noise(count);
   for (std::size_t mode = 0; mode < count; ++mode) {
@@ -154,10 +165,13 @@ void shared_modes::extend_to_all(std::span<const frequency_modes> found) {
 void shared_modes::find(std::span<const channel_pair> left_out) {
   if (references_.size() < references_per_mode) return;
   const std::vector<frequency_modes> found = among_references(left_out);
-  traits_ = {.count = std::ranges::max(found, {}, &frequency_modes::count).count,
-             .is_staggered = is_staggered(found),
-             .is_locked = is_locked(found)};
-  if (const auto rhythm = rhythm_among(found)) traits_.rhythm_hz = *rhythm / (far_width * in_seconds(scale_.width()));
+  count_ = std::ranges::max(found, {}, &frequency_modes::count).count;
+  traits_ = {};
+  if (is_more_than_noise(found, references_.size())) {
+    traits_ = {.count = count_, .is_staggered = is_staggered(found), .is_locked = is_locked(found)};
+    if (const auto rhythm = rhythm_among(found); rhythm && references_.size() >= fewest_for_rhythm)
+      traits_.rhythm_hz = *rhythm / (far_width * in_seconds(scale_.width()));
+  }
   band_ = frequencies;
   while (band_ > 0 && found[band_ - 1].count == 0) --band_;
   extend_to_all(found);

@@ -24,7 +24,7 @@ class shared_modes {
   /// A pair's correlogram, if it was counted here.
   const far_row* counts_of(channel_pair pair) const;
 
-  modes_view view() const { return {loadings_, traits_.count, band_, transforms_.synthesis}; }
+  modes_view view() const { return {loadings_, count_, band_, transforms_.synthesis}; }
   const mode_traits& traits() const { return traits_; }
 
   /// The most that one takes, with `channels` channels.
@@ -44,6 +44,7 @@ class shared_modes {
   /// By `place_of_pair`.
   std::vector<far_row> counts_;
   std::vector<far_row> loadings_;
+  int count_ = 0;
   int band_ = 0;
   mode_traits traits_;
 };

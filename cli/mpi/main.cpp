@@ -83,7 +83,8 @@ execution share_of_node(execution how) {
 }
 
 void run(invocation& call) {
-  if (const execution settings = call.where(); here.rank == 0 && here.idle_cores > 0 && settings.on_warning) {
+  if (const execution settings = call.where();
+      here.rank == 0 && here.idle_cores > 0 && settings.threads == 0 && settings.on_warning) {
     settings.on_warning(fmt::format("mpirun has bound this rank to {}, and leaves {} idle; pass it --bind-to none",
                                     counted(usable_cores(), "core"), counted(here.idle_cores, "core")));
   }
@@ -108,7 +109,7 @@ int main(int argc, char** argv) {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &provided);
   find_place();
   command analyze = analyze_command();
-  analyze.example = "mpirun -n 8 spikemine-mpi analyze plates -o results";
+  analyze.example = "mpirun -n 8 --bind-to none spikemine-mpi analyze plates -o results";
   analyze.run = run;
   const int status = run_program({&analyze, 1}, std::vector<std::string>(argv + 1, argv + argc));
   if (status != 0 && here.awaited) MPI_Abort(MPI_COMM_WORLD, status);

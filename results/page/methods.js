@@ -19,11 +19,12 @@ const preparationInWords = () => [
 const leastEffect = Number(options.min_effect) || 1.4;
 
 const modelInWords = () => [
-  "Each cross-correlogram was modelled, within and between bursts, as a slow level, low-rank modes shared by many",
+  `Each cross-correlogram was modelled${options.max_delay_ms > 25.5 ? " in bins of at least 2 ms" : ""},`,
+  "within and between bursts, as a slow level, low-rank modes shared by many",
   "channels, paths along other links, a smooth background learned from the well, and one causal kernel in each",
   "direction. Priors were learned from the other pairs. A link was reported at posterior odds of",
-  `${plain(0.2 / options.alpha)} or more${Number(options.min_effect) > 0 ? ` and an effect of ${options.min_effect} either way` : ""},`,
-  "unless it only summed up a chain of two others. Findings that an unrecorded cell, one axon, a shared mode or a few",
+  `${plain(Math.max(1, 0.2 / options.alpha))} or more${Number(options.min_effect) > 0 ? ` and an effect of ${options.min_effect} either way` : ""},`,
+  "unless a recorded relay or common source accounted for it. Findings that an unrecorded cell, one axon, a shared mode or a few",
   "seconds of the recording could explain were marked as in doubt, and were not counted.",
 ];
 

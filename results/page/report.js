@@ -3,15 +3,18 @@
 /** The columns of a table as it was declared, but for `well`. */
 const columnsOf = (name) => data.columns[name].slice(1).map((declared) => columnFrom(declared));
 
-/** Those of findings, less any that is empty in all the `rows`. A strength is shown with its interval. */
+/** Those of findings, less any that is empty in all the `rows`. A strength has its interval, and a doubt is kept in view. */
 function findingColumns(name, rows) {
   const wordings = {
     doubt: (doubt) => doubtsInWords[doubt] ?? "",
+    posterior: (value) => fixed(value, 3),
     strength: (value, link) => `${fixed(value, 3)} (${fixed(link.strength_low, 3)} to ${fixed(link.strength_high, 3)})`,
   };
-  return columnsOf(name)
+  const columns = columnsOf(name)
     .filter(({ key, value }) => !key.startsWith("strength_") && rows.some((row) => (value(row) ?? "") !== ""))
     .map((column) => ({ ...column, show: wordings[column.key] ?? column.show }));
+  if (columns.at(-1)?.key === "doubt") columns.splice(name === "links" ? 2 : 1, 0, columns.pop());
+  return columns;
 }
 
 function showMeasures(well) {

@@ -200,7 +200,7 @@ TEST_CASE("paths follow chains and common input", "[analysis]") {
   CHECK(paths.between({1, 2}) == only(7, 12.5));
   CHECK(paths.between({0, 1}) == near_row{});
   CHECK(joined_pairs(links, 10) == std::vector<channel_pair>{{0, 1}, {0, 2}, {0, 3}, {1, 3}});
-  CHECK(joined_pairs(links, 6) == links);
+  CHECK(joined_pairs(links, 4) == links);
 }
 
 }  // namespace

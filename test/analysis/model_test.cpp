@@ -64,6 +64,34 @@ TEST_CASE("the model gives the same bits on every device and with any threads", 
   for (std::size_t i = 0; i < found.size(); ++i) CHECK(values(found[i]) == values(expected[i]));
 }
 
+TEST_CASE("a quick link is found in both halves, unless it keeps an axon's time", "[analysis]") {
+  const analysis_result result =
+      modelled(small_network().link('A', 'B', 1.4, 0.3).link('C', 'D', 1.4, 0.3, 50 * microsecond).spikes());
+  CHECK(links_of(result) == names{"AB"});
+  CHECK(links_of(result, doubt_reason::one_axon) == names{"CD"});
+  CHECK(result.wells[0].wiring->halves.value_or(analysis::half_yields()).both == 1);
+}
+
+TEST_CASE("independent channels are not said to share a mode", "[analysis]") {
+  const analysis_result result = modelled(small_network(GENERATE(range(1, 9))).link('A', 'B', 4, 0.2).spikes());
+  CHECK(result.wells[0].wiring->modes->count == 0);
+  CHECK_FALSE(result.wells[0].wiring->modes->has_timing());
+}
+
+TEST_CASE("thinning leaves a link's strength as it is", "[analysis]") {
+  const recording spikes = small_network().link('A', 'B', 4, 0.4).spikes();
+  const link_rule method = GENERATE(link_rule::model, link_rule::window);
+  const analysis_result result = analyze(spikes, searching_by(method, {.match_spikes = spikes.size() / 2}));
+  CHECK(result.wells[0].links.at(0).strength == Approx(0.4).margin(0.08));
+}
+
+TEST_CASE("bins that are too wide for the shortest delay get a warning", "[analysis]") {
+  const recording spikes = small_network().spikes();
+  CHECK(modelled(spikes, {.min_delay = 2 * millisecond, .max_delay = 40 * millisecond}).warnings.empty());
+  CHECK_THAT(modelled(spikes, {.max_delay = 40 * millisecond}).warnings.at(0),
+             contains("misses links of under 1.5 ms"));
+}
+
 TEST_CASE("a link's counts are those of its window, and its strength is the share passed on", "[analysis]") {
   const link_rule method = GENERATE(link_rule::model, link_rule::window);
   int covered = 0;
