@@ -109,7 +109,7 @@ bool send_variables(mat_t* file, connection& parent) {
 
 /// This also sets HDF5's handler, and so takes that library's lock, whatever the version of the file.
 void start_log() {
-  Mat_LogInitFunc("", [](int level, char* text) {
+  Mat_LogInitFunc("", [](int level, auto* text) {
     if (level <= MATIO_LOG_LEVEL_CRITICAL && logged_failure().empty()) logged_failure() = text;
   });
 }
