@@ -163,7 +163,8 @@ nb::dict system_state(const snp::model& model) {
 /// Gives the builder's number for each list.
 std::vector<std::uint32_t> restore_rules(const nb::dict& state, snp::network_builder& builder) {
   std::vector<snp::guard_id> guards{snp::exact_count};
-  for (const nb::handle each : nb::handle(state["guards"])) {
+  const nb::object stored_guards = state["guards"];
+  for (const nb::handle each : stored_guards) {
     const auto* const syntax = std::ranges::find(syntax_names, nb::cast<std::string>(each[1]));
     require(syntax != syntax_names.end(), "a guard has an unknown syntax");
     guards.push_back(

@@ -1,6 +1,7 @@
 // The model's rules against plain references.
 
 #include <complex>
+#include <numeric>
 
 #include "analysis/model/covariance.hpp"
 #include "analysis/model/kernels.hpp"
@@ -96,7 +97,8 @@ TEST_CASE("the model's correlograms count every pair of spikes", "[analysis][bac
     for (int lag = -far_reach; lag <= far_reach; ++lag) {
       const auto [low, high] = scale.delays_in({lag, lag}, 0);
       const auto targets = spikes.view().of(pairs[i].second);
-      for (const tick anchor : spikes.view().of(pairs[i].first))
+      const auto anchors = spikes.view().of(pairs[i].first);
+      for (const tick anchor : anchors)
         expected[far_reach + lag] +=
             std::ranges::upper_bound(targets, anchor + high) - std::ranges::upper_bound(targets, anchor + low);
     }
