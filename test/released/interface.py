@@ -33,6 +33,8 @@ RESULTS = [
     "snp explore pi1.pli --max-depth 3 --states states.csv",
     "snp explore pi1.pli --max-depth 9 --find halting",
     "snp numbers pi1.pli --up-to 4",
+    "snp check pi1.pli --for n=1..2 --set 1=n --max-depth 9 --possible 'step == 1'",
+    "snp language pi1.pli --up-to-length 6",
     "snp matrix pi1.pli",
     "bench life --size 40 --generations 2 --runs 1 --device cpu",
     "bench split --size 2e4 --runs 1 --device cpu",
@@ -70,7 +72,7 @@ def keys_of(value: Any, path: str = "") -> set[str]:
 
 
 def header_of(text: str) -> list[str]:
-    return next(csv.reader(text.splitlines()))
+    return next(csv.reader(text.splitlines()), [])
 
 
 def outputs() -> tuple[dict[str, list[str]], dict[str, list[str]]]:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -49,6 +50,24 @@ def test_a_witness_is_replayed(stored):
     assert json.loads(program("snp run pi1.pli --replay witness.json --format json"))["halted"]
 
 
+@pytest.mark.parametrize("stored", RELEASES[1:], indirect=True, ids=lambda folder: folder.name)
+def test_the_witness_of_a_check_is_replayed(stored):
+    run = json.loads(program("snp run pi1.pli --replay check.json --format json"))
+    assert run["steps"] == 3
+
+
+@pytest.mark.parametrize("stored", RELEASES[1:], indirect=True, ids=lambda folder: folder.name)
+def test_pickles_open_whole(stored):
+    opened = pickle.loads(Path("pickles.pickle").read_bytes())
+    assert opened["recording"] == spikemine.read("plate.csv")
+    opened["analysis"].save("saved")
+    assert rows("saved/links.csv") == rows("results/plate/links.csv")
+    assert list(opened["analysis"].links["source"]) == [row["source"] for row in rows("saved/links.csv")]
+    assert list(opened["batch"].summary["well"]) == ["A1", "B1", "C1"]
+    assert list(opened["comparison"].comparisons["difference"]) == [4]
+    assert spikemine.snp.numbers(opened["model"], up_to=4).numbers == opened["numbers"].numbers == [2, 3, 4]
+
+
 def rows(path):
     with open(path, newline="") as file:
         return list(csv.DictReader(file))
@@ -57,6 +76,8 @@ def rows(path):
 def test_the_command_of_a_results_folder_gives_its_results_again(stored):
     record = json.loads((stored / "results/plate/run.json").read_text())
     Path("results/plate/links.csv").write_text("stale")
+    if stored.name == spikemine.__version__:  # or the batch would pass over it as finished
+        Path("results/plate/run.json").unlink()
     program(record["run"]["command"].removeprefix("spikemine ") + OLD_METHOD.get(stored.name, ""))
     for file in (stored / "results").rglob("*.csv"):
         before, now = rows(file), rows(file.relative_to(stored))

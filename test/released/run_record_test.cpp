@@ -6,8 +6,9 @@
 namespace spikemine::test {
 namespace {
 
-TEST_CASE("a run.json of 0.1.0 opens whole", "[released]") {
-  const std::string text = read_file(source_path("test/released/0.1.0/results/plate/run.json"));
+TEST_CASE("the run.json of each release opens whole", "[released]") {
+  const std::string release = GENERATE("0.1.0", "0.2.0");
+  const std::string text = read_file(source_path("test/released/" + release + "/results/plate/run.json"));
   const auto record = results::parse_run_record(text);
   REQUIRE(record);
   CHECK(nlohmann::json::parse(to_json(*record)) == nlohmann::json::parse(text));
