@@ -14,7 +14,7 @@ constexpr int slack = 3;
 
 /// A relay also passes on the spikes that it fires by chance, which make no peak. So what runs through it counts in
 /// full only where this share of its spikes at that delay are beyond chance. In dense bursts, far fewer are.
-constexpr double full_share = 0.25;
+constexpr double full_share = 0.4;
 
 /// A way to a channel along one or two peaks.
 struct route {

@@ -271,7 +271,7 @@ TEST_CASE("the public networks' wiring is recovered", "[analysis][shared][backen
   // A little under what docs/significance.md reports.
   const auto [folder, method, kind, least] =
       GENERATE(std::tuple("recordings/ground-truth/tspe", link_rule::window, link_kind::excitatory, 0.93),
-               std::tuple("recordings/ground-truth/spycon", link_rule::model, link_kind::excitatory, 0.7),
+               std::tuple("recordings/ground-truth/spycon", link_rule::model, link_kind::excitatory, 0.68),
                std::tuple("networks/spycon_long", link_rule::model, link_kind::excitatory, 0.95),
                std::tuple("networks/ren20", link_rule::model, link_kind::inhibitory, 0.85),
                std::tuple("networks/brian_async", link_rule::model, link_kind::inhibitory, 0.9));

@@ -15,7 +15,7 @@ TEST_CASE("a long help leads with the usual options, and lists the others", "[cl
 
 TEST_CASE("every command's help ends with an example", "[cli]") {
   const outcome names = run_shell(R"(spikemine --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]* \?[a-z]*\)  .*/\1/p')");
-  std::istringstream lines("\n" + names.out);
+  std::istringstream lines("snp\n" + names.out);
   int commands = 0;
   for (std::string name; std::getline(lines, name); ++commands) {
     CAPTURE(name);
