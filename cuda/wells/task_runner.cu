@@ -76,7 +76,7 @@ class gpu_task_runner final : public task_runner {
   static constexpr double launch_seconds = 0.02;
 
   template <class Task>
-  void run_batch(const batch<Task>& work) {
+  void run_batch(const analysis::model::batch<Task>& work) {
     using workspace = typename Task::workspace;
     Task task = work.task;
     std::vector<device_buffer<std::byte>> tables;

@@ -130,6 +130,7 @@ class case_run {
 
   struct first_rule_chooser : random_chooser {
     HOST_DEVICE explicit first_rule_chooser(bool& flag) : random_chooser(0, 0), chose(flag) {}
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): a chooser is always known by its own type
     HOST_DEVICE std::uint32_t operator()(std::uint32_t /*step*/, neuron_id /*neuron*/, std::uint32_t choices) const {
       chose = chose || choices > 1;
       return 0;

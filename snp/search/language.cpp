@@ -14,7 +14,7 @@
 namespace spikemine::snp {
 namespace {
 
-using letters = std::vector<signed_count>;
+using letter_row = std::vector<signed_count>;
 /// Ascending.
 using state_set = std::vector<std::uint32_t>;
 
@@ -61,7 +61,7 @@ class output_automaton {
     return next;
   }
 
-  bool accepts(const letters& train) const {
+  bool accepts(const letter_row& train) const {
     state_set states{0};
     for (std::size_t i = 0; i < train.size(); ++i) states = follow(states, train.size() - i - 1)[train[i]];
     return accepts_in(states);
@@ -77,10 +77,10 @@ class output_automaton {
 /// Each prefix that is kept leads to a word.
 std::vector<std::string> all_words(const output_automaton& automaton, std::uint32_t longest, const job& host) {
   std::vector<std::string> words;
-  std::vector<std::pair<letters, state_set>> prefixes{{{}, {0}}};
+  std::vector<std::pair<letter_row, state_set>> prefixes{{{}, {0}}};
   std::uint64_t word_bytes = 0;
   for (std::uint32_t length = 0; !prefixes.empty(); ++length) {
-    std::vector<std::pair<letters, state_set>> longer;
+    std::vector<std::pair<letter_row, state_set>> longer;
     std::uint64_t prefix_bytes = 0;
     for (const auto& [prefix, states] : prefixes) {
       host.check_stop();
@@ -100,8 +100,8 @@ std::vector<std::string> all_words(const output_automaton& automaton, std::uint3
   return words;
 }
 
-letters parse_word(std::string_view text) {
-  letters train;
+letter_row parse_word(std::string_view text) {
+  letter_row train;
   if (text.find(',') == std::string_view::npos) std::ranges::copy(parse_train(text), std::back_inserter(train));
   if (text.find(',') == std::string_view::npos) return train;
   for (const std::string_view count : split(text, ",")) {
@@ -121,9 +121,9 @@ std::string word_text(std::span<const signed_count> train) {
 
 language_result find_words(const network& system, const language_options& options, const work_site& site) {
   sole_output(system);
-  std::set<std::pair<std::size_t, letters>> wanted;
+  std::set<std::pair<std::size_t, letter_row>> wanted;
   for (const std::string& text : options.words) {
-    const letters train = parse_word(text);
+    const letter_row train = parse_word(text);
     wanted.emplace(train.size(), train);
   }
   const std::size_t longest = wanted.empty() ? options.up_to_length : wanted.rbegin()->first;

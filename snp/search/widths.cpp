@@ -19,6 +19,7 @@ class biased_chooser : public random_chooser {
  public:
   explicit biased_chooser(std::uint32_t run) : random_chooser(0, run), run_(run) {}
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): a chooser is always known by its own type
   std::uint32_t operator()(std::uint32_t step, neuron_id neuron, std::uint32_t choices) const {
     const random_chooser& random = *this;
     if (choices == 1 || random(step, neuron, runs - 1) >= run_) return 0;

@@ -37,7 +37,7 @@ class bound_checker final : public candidate_counter {
   batch_result count(const candidate_batch& batch) override { return engine_->count(batch); }
 
  private:
-  episode episode_of(const episode_tree& tree, std::uint32_t node, step last) const {
+  episode episode_of(const episode_tree& tree, std::uint32_t node, spikemine::step last) const {
     episode whole{{stream_.origins[last.channel()]}, {stream_.gaps[last.gap()]}};
     for (std::size_t level = tree.size(); level-- > 0; node = tree[level][node].prefix) {
       whole.channels.insert(whole.channels.begin(), stream_.origins[tree[level][node].last.channel()]);
