@@ -20,7 +20,7 @@ double automaton_steps(const event_stream& stream, const candidate_batch& batch)
   return static_cast<double>(stream.size()) * batch.size() * (batch.stem_size() + 1);
 }
 
-constexpr std::array engines{
+constexpr std::array engine_rows{
     engine_traits{mining_engine::lists, "lists", false, estimate_list_seconds, nullptr, false},
     engine_traits{mining_engine::ptpe, "ptpe", true, estimate_scan_seconds, automaton_steps, true},
     engine_traits{mining_engine::mtpe, "mtpe", true, estimate_scan_seconds, automaton_steps, false},
@@ -29,10 +29,10 @@ constexpr std::array engines{
 
 }  // namespace
 
-std::span<const engine_traits> all_engines() { return engines; }
+std::span<const engine_traits> all_engines() { return engine_rows; }
 
 const engine_traits& traits_of(mining_engine engine) {
-  for (const engine_traits& each : engines) {
+  for (const engine_traits& each : engine_rows) {
     if (each.engine == engine || engine == mining_engine::automatic) return each;
   }
   throw std::logic_error("an engine has no row in the table of engines");
@@ -41,7 +41,7 @@ const engine_traits& traits_of(mining_engine engine) {
 mining_engine engine_named(std::string_view name) {
   if (name == "auto") return mining_engine::automatic;
   std::string names = "auto";
-  for (const engine_traits& each : engines) {
+  for (const engine_traits& each : engine_rows) {
     if (each.name == name) return each.engine;
     names += fmt::format(", {}", each.name);
   }

@@ -19,7 +19,7 @@ constexpr double inhibitory_share = 0.1;
 constexpr double highest_prior = 0.33;
 /// The Bayes factor of a direction that was screened out; about the mean of those that are.
 constexpr double screened_factor = 0.3;
-constexpr int passes = 8;
+constexpr int mixture_passes = 8;
 
 void normalise(by_type& weights) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
@@ -44,7 +44,7 @@ class mixture {
   }
 
   std::vector<verdict> run() && {
-    for (int pass = 0; pass < passes; ++pass) {
+    for (int pass = 0; pass < mixture_passes; ++pass) {
       count_links();
       find_types();
       find_verdicts();

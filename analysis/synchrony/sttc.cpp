@@ -113,10 +113,10 @@ sttc_matrix find_sttc(const well& culture, const analysis_options& options, cons
 
 std::uint64_t sttc_bytes(const well& culture) {
   // A spike has a time and two copies of its tile. A pair has its results, and two reals each way in the graph.
-  constexpr std::uint64_t bytes_per_spike = 48;
+  constexpr std::uint64_t tile_bytes_per_spike = 48;
   constexpr std::uint64_t bytes_per_pair = 42;
   const std::uint64_t channels = culture.all_spikes->trains().size();
-  return culture.all_spikes->stream().size() * bytes_per_spike + channels * channels / 2 * bytes_per_pair +
+  return culture.all_spikes->stream().size() * tile_bytes_per_spike + channels * channels / 2 * bytes_per_pair +
          std::min(batch_bytes, channels * channels * most_sttc_shifts * sizeof(std::uint32_t));
 }
 

@@ -68,7 +68,7 @@ void watch_board::listen(watch_handlers& handlers, watch_extras& extras) {
   const auto also_here = [this](auto& handler) {
     handler = [this, first = std::move(handler)](const auto& event) {
       if (first) first(event);
-      add(event);
+      this->add(event);
     };
   };
   also_here(handlers.on_window);

@@ -7,8 +7,9 @@
 
 #include "mining/bound/miss_counter.hpp"
 
-// The compiler makes a copy of the product for each of these, and the loader picks one.
-#ifdef __x86_64__
+// The compiler makes a copy of the product for each of these, and the loader picks one. Clang leaves out the
+// constructors that such copies call.
+#if defined(__x86_64__) && !defined(__clang__)
 #define FOR_EACH_INSTRUCTION_SET [[gnu::target_clones("avx512f", "avx2", "default")]]
 #else
 #define FOR_EACH_INSTRUCTION_SET

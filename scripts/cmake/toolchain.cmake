@@ -30,6 +30,7 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${SPIKEMINE_WERROR})
 if(SPIKEMINE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer)
+  add_compile_options(-Wno-deprecated-declarations)  # Clang reports those within GCC 12's own library
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(${sanitizers})
 endif()
