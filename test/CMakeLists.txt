@@ -43,8 +43,11 @@ set(SPIKEMINE_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Public recordin
 
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */)
 list(REMOVE_ITEM folders CMakeLists.txt cuda fuzz install python report support)
+if(SPIKEMINE_SANITIZE)
+  set(left_out "~[long]")  # the model of links is far slower there, and shorter tests run it too
+endif()
 foreach(folder ${folders})
-  add_tests(${folder} cpu "[${folder}]~[shared]~[gpu]")
+  add_tests(${folder} cpu "[${folder}]~[shared]~[gpu]${left_out}")
 endforeach()
 if(TARGET spikemine-mpi)
   add_dependencies(spikemine-tests spikemine-mpi)

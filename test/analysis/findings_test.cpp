@@ -38,7 +38,7 @@ TEST_CASE("for the window test, a faint peak is a link if it is sharp, or if the
   CHECK(with_faint_link(0.2, 2500 * microsecond) == names{"AB", "CD", "EF"});
 }
 
-TEST_CASE("the links of a planted chain are its steps", "[analysis]") {
+TEST_CASE("the links of a planted chain are its steps", "[analysis][long]") {
   const link_rule method = GENERATE(link_rule::model, link_rule::window);
   CAPTURE(method);
   const synthetic_recording culture = generate_culture();
@@ -121,7 +121,7 @@ TEST_CASE("duplicates and crosstalk are listed apart", "[analysis][backend]") {
   CHECK(found.artefacts[2].first == 4);
 }
 
-TEST_CASE("controls keep the spikes and lose the findings, and thinning is exact", "[analysis]") {
+TEST_CASE("controls keep the spikes and lose the findings, and thinning is exact", "[analysis][long]") {
   const recording spikes = bench::wired_culture(bench::network_style::plain, 1).spikes;
   const analysis_result result = analyze(spikes, {.controls = 2, .match_spikes = 50'000});
   CHECK(result.wells[0].spikes == 50'000);
@@ -178,7 +178,7 @@ TEST_CASE("a stimulus fools the window test until it is excluded", "[analysis]")
         blanked.spikes);
 }
 
-TEST_CASE("the findings do not depend on the device or the threads", "[analysis][backend]") {
+TEST_CASE("the findings do not depend on the device or the threads", "[analysis][backend][long]") {
   const link_rule method = GENERATE(link_rule::model, link_rule::window);
   CAPTURE(method);
   const recording spikes = generate_culture({.channels = 40, .duration = 240 * second}).spikes;
@@ -229,7 +229,7 @@ TEST_CASE("electrodes that see one neuron count as one", "[analysis]") {
   CHECK(analyze(electrodes, searching_by(link_rule::window)).wells[0].sequences.size() == 1);
 }
 
-TEST_CASE("a seeded part of the accuracy benchmark", "[analysis]") {
+TEST_CASE("a seeded part of the accuracy benchmark", "[analysis][long]") {
   const link_rule method = GENERATE(link_rule::model, link_rule::window);
   CAPTURE(method);
   const auto last = method == link_rule::model ? bench::hazard::periodic_stimuli : bench::hazard::duplicated_unit;
@@ -246,7 +246,7 @@ TEST_CASE("a seeded part of the accuracy benchmark", "[analysis]") {
   CHECK(bench::score_links(result, culture.inhibitory, link_kind::inhibitory).matthews >= 0.8);
 }
 
-TEST_CASE("no link skips a member of a chain whose steps are broad", "[analysis][backend]") {
+TEST_CASE("no link skips a member of a chain whose steps are broad", "[analysis][backend][long]") {
   const bench::known_culture culture = bench::planted_chains(2 * millisecond, GENERATE(2026, 2037, 2055));
   const analysis_result result = analyze(culture.spikes, {.only = {"links"}}, device_under_test());
   CHECK(bench::score_links(result, culture.excitatory, link_kind::excitatory).missed == 0);

@@ -40,7 +40,7 @@ recording array_with_a_rhythm(channel_id channels) {
   return {labels, times, ids};
 }
 
-TEST_CASE("a large array is screened, and its quieter channels share the modes too", "[analysis][backend]") {
+TEST_CASE("a large array is screened, and its quieter channels share the modes too", "[analysis][backend][long]") {
   const recording spikes = array_with_a_rhythm(140);
   const analysis_options options{.only = {"links"}};
   const analysis_result found = analyze(spikes, options, device_under_test());
@@ -52,7 +52,7 @@ TEST_CASE("a large array is screened, and its quieter channels share the modes t
   CHECK(found.wells[0].links.at(0).log10_p == expected.log10_p);
 }
 
-TEST_CASE("the model gives the same bits on every device and with any threads", "[analysis][backend]") {
+TEST_CASE("the model gives the same bits on every device and with any threads", "[analysis][backend][long]") {
   const recording spikes = bench::wired_culture(bench::network_style::sparse, 2).spikes;
   const auto expected = modelled(spikes, {}, {.device = device_choice::cpu, .threads = 1}).wells[0].links;
   const auto found = modelled(spikes, {}, device_under_test()).wells[0].links;
@@ -72,7 +72,7 @@ TEST_CASE("a quick link is found in both halves, unless it keeps an axon's time"
   CHECK(result.wells[0].wiring->halves.value_or(analysis::half_yields()).both == 1);
 }
 
-TEST_CASE("independent channels are not said to share a mode", "[analysis]") {
+TEST_CASE("independent channels are not said to share a mode", "[analysis][long]") {
   const analysis_result result = modelled(small_network(GENERATE(range(1, 9))).link('A', 'B', 4, 0.2).spikes());
   CHECK(result.wells[0].wiring->modes->count == 0);
   CHECK_FALSE(result.wells[0].wiring->modes->has_timing());

@@ -12,7 +12,7 @@
 namespace spikemine::test {
 namespace {
 
-TEST_CASE("a step alone gives the tables that it gives among the others", "[analysis]") {
+TEST_CASE("a step alone gives the tables that it gives among the others", "[analysis][long]") {
   const recording spikes = generate_culture({.channels = 20, .duration = 100 * second}).spikes;
   const analysis_result all = analyze(spikes);
   for (const analysis::step& each : analysis::all_steps()) {
